@@ -1,0 +1,1 @@
+"""The command line that turns a course folder into a static site."""
