@@ -1,0 +1,64 @@
+"""How far values can be from V*, and how close they are asked to be."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import EPSILON, Floats, Ints, max_norm
+from .errors import ConvergenceError, ModelError
+from .model import MDP
+
+DEFAULT_TOL = 1e-6
+
+
+class Solution(NamedTuple):
+    """What every solver returns.
+
+    Attributes:
+        values: (S,), within `error_bound` of V* in the max norm.
+        policy: (S,), greedy for those values.
+        iterations: how many times the solver looked at every action.
+        error_bound: at most the `tol` that was asked for.
+    """
+
+    values: Floats
+    policy: Ints
+    iterations: int
+    error_bound: float
+
+
+def rounding(values: Floats) -> float:
+    """The error that floating point may leave in one backup of `values`."""
+    return 2 * EPSILON * max_norm(values)
+
+
+class Tolerance:
+    """The accuracy asked of a solver.
+
+    A given `tol` is met or refused. None means 1e-6, or less in proportion if all rewards are
+    below 1, or as close as floating point gets if that is out of its reach.
+    """
+
+    def __init__(self, mdp: MDP, tol: float | None) -> None:
+        if tol is not None and not tol > 0:
+            raise ModelError(f"tol is {tol}; it must be positive")
+        self.mdp, self.strict = mdp, tol is not None
+        self.target = tol or DEFAULT_TOL * min(1.0, max_norm(mdp.expected_reward[mdp.available]))
+
+    def is_met(self, error: float, values: Floats, horizon: float) -> bool:
+        """Whether `error` is small enough, given that rounding adds up over `horizon` steps."""
+        if error <= self.target:
+            return True
+        if error > 8 * rounding(values) * horizon:
+            return False
+        if self.strict:
+            raise self.unmet("in floating point at this scale", error, values)
+        return True
+
+    def unmet(self, when: str, error: float, worst: Floats) -> ConvergenceError:
+        where = self.mdp.describe(int(np.abs(worst).argmax()))
+        return ConvergenceError(
+            f"tol={self.target:g} cannot be met {when}: {where} may be off by {error:.3g}"
+        )
