@@ -1,0 +1,43 @@
+"""Opens a course folder's Python, in the same way at build time and in the browser."""
+
+import sys
+from importlib import import_module, invalidate_caches
+from pathlib import Path
+from types import ModuleType
+
+from mdp_core import GridWorld
+
+from .figure import Figure
+
+PACKAGE = "course"
+"""The name under which the folder is imported, so that its scripts can import each other."""
+
+
+def open_course(folder: Path) -> None:
+    """Make `folder` the course, and forget any earlier one."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
+        del sys.modules[name]
+    invalidate_caches()
+    sys.modules[PACKAGE] = ModuleType(PACKAGE)
+    sys.modules[PACKAGE].__path__ = [str(folder)]
+
+
+def load_floor(name: str) -> GridWorld:
+    """The world drawn in the course's `floors/NAME.txt`."""
+    path = Path(sys.modules[PACKAGE].__path__[0], "floors", f"{name}.txt")
+    return GridWorld.from_text(path.read_text(encoding="utf-8-sig"))
+
+
+def load_figure(name: str) -> type[Figure]:
+    """The figure class in the course's `figures/NAME.py`."""
+    script = import_module(f"{PACKAGE}.figures.{name}")
+    kinds = [
+        kind
+        for kind in vars(script).values()
+        if isinstance(kind, type)
+        and issubclass(kind, Figure)
+        and kind.__module__ == script.__name__
+    ]
+    if len(kinds) != 1:
+        raise TypeError(f"figures/{name}.py must define one subclass of Figure, not {len(kinds)}")
+    return kinds[0]

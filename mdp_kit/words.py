@@ -1,0 +1,136 @@
+"""Labels: written once in English, shown in every language of the course."""
+
+import re
+from copy import copy
+from functools import cache
+from numbers import Real
+from typing import Any, Self
+
+Catalogs = dict[str, dict[str, str]]
+"""For each language, the translation of each English source."""
+
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
+
+
+class Text:
+    """Words to translate, with `{named}` gaps and `$V_h$` for small pieces of maths.
+
+    Translations come from the course's label files, or inline: `Text("Slip", zh="打滑")`.
+    """
+
+    term: str | None = None
+
+    def __init__(self, source: str, /, **translations: str) -> None:
+        self.source = source
+        self.translations = translations
+        self.values: dict[str, Any] = {}
+
+    def format(self, **values: Any) -> Self:
+        """Fill the gaps with numbers, strings or other labels."""
+        filled = copy(self)
+        filled.values = values
+        return filled
+
+
+class Math(Text):
+    """Symbols that read the same in every language, such as `Math("V_h(b) = {v:.2f}")`."""
+
+    def __init__(self, source: str, /) -> None:
+        super().__init__(f"${source}$")
+
+
+class _Sentences(Text):
+    """A run of sentences, spaced as each language spaces them."""
+
+
+Label = Text | str
+"""A plain string is shown as it is in every language: use one for numbers and arrows."""
+
+
+def sentences(*parts: Label) -> Text:
+    """Join whole sentences into one label."""
+    return _Sentences("").format(parts=parts)
+
+
+def tag(term: str, label: Label) -> Text:
+    """Colour `label` as `term`, and light it up together with that term's marks."""
+    tagged = Math("{label}").format(label=label) if isinstance(label, str) else copy(label)
+    tagged.term = term
+    return tagged
+
+
+def number(value: float, spec: str = ".2f") -> str:
+    """Format a number as the book prints it: with a true minus sign, and never as −0.00."""
+    shown = format(value, spec)
+    if shown.startswith("-") and not shown.strip("-0.%"):
+        shown = format(abs(value), spec)
+    return shown.replace("-", "−")
+
+
+class _Number:
+    """Lets `str.format` hand a gap's format to `number`."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __format__(self, spec: str) -> str:
+        return number(self.value, spec or "g")
+
+
+class Translator:
+    """Renders labels in all languages at once, so that switching needs no new frame."""
+
+    def __init__(self, catalogs: Catalogs) -> None:
+        self.catalogs = catalogs
+
+    def plain(self, label: Label) -> dict[str, str]:
+        """The label as bare text, by language."""
+        return {lang: self._render(label, lang, as_html=False) for lang in self.catalogs}
+
+    def html(self, label: Label) -> str:
+        """The label as one span per language, of which the page shows the chosen ones."""
+        versions = {lang: self._render(label, lang, as_html=True) for lang in self.catalogs}
+        if len(set(versions.values())) == 1:
+            return versions.popitem()[1]
+        return "".join(f'<span class="t" lang="{k}">{text}</span>' for k, text in versions.items())
+
+    def _render(self, label: Label, lang: str, as_html: bool) -> str:
+        if isinstance(label, str):
+            return label.translate(_ESCAPES) if as_html else label
+        if isinstance(label, _Sentences):
+            spaced = " ".join(self._render(part, lang, as_html) for part in label.values["parts"])
+            return re.sub(r"(?<=[。！？；]) ", "", spaced)
+        inline = label.translations.get(lang, label.source)
+        template = self.catalogs[lang].get(label.source, inline)
+        gaps = {
+            name: _Number(value) if isinstance(value, Real) else self._render(value, lang, as_html)
+            for name, value in label.values.items()
+        }
+        if not as_html:
+            return template.replace("$", "").format(**gaps)
+        html = _typeset(template).format(**gaps)
+        return f'<span data-term="{label.term}">{html}</span>' if label.term else html
+
+
+@cache
+def _typeset(template: str) -> str:
+    """Turn each `$…$` into HTML. Gaps are filled afterwards, so their text stays text."""
+
+    def symbol(match: re.Match[str]) -> str:
+        if match["letter"]:
+            return f"<i>{match['letter']}</i>"
+        if match["place"]:
+            element = "sub" if match["place"] == "_" else "sup"
+            return f"<{element}>{symbols(match['script'])}</{element}>"
+        return match[0]
+
+    def symbols(source: str) -> str:
+        gap, entity_or_word = r"\{[^}]*\}", r"&\w+;|[A-Za-z]{2,}"
+        script = rf"(?P<place>[_^])(?P<script>{gap}|\d+|.)"
+        return re.sub(rf"{gap}|{entity_or_word}|{script}|(?P<letter>[A-Za-zα-ω])", symbol, source)
+
+    return re.sub(
+        r"\$([^$]+)\$",
+        lambda maths: f'<span class="symbols">{symbols(maths[1])}</span>',
+        template.translate(_ESCAPES),
+    )

@@ -1,0 +1,12 @@
+"""The floor that most of the first page happens on, and the labels that go with it."""
+
+from mdp_kit import Key, Text, load_floor
+
+WAREHOUSE = load_floor("warehouse")
+
+SLIP = Text("Slip chance")
+GAMMA = Text("Discount $γ$")
+POLICY = Text("Policy $π$")
+OPTIMAL, RANDOM = Text("Optimal"), Text("Random")
+VALUE = Text("value $V$")
+POLICY_KEY = Key("arrow", "agent", Text("policy"), "pi")

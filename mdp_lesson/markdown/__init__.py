@@ -1,0 +1,1 @@
+"""The course's Markdown: its syntax, its blocks, and their pairing across languages."""

@@ -1,0 +1,52 @@
+"""Lays out a page of the book with the Jinja templates."""
+
+from collections.abc import Callable
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from mdp_kit import Text
+from mdp_kit.words import Translator
+
+from .assets import Assets
+from .book import Book, Page
+from .labels import interface_catalogs
+from .markdown.blocks import CALLOUTS
+from .markdown.pairs import Pair
+from .prose import Prose
+
+
+class Layout:
+    def __init__(self, book: Book, assets: Assets, **shared: Any) -> None:
+        """`shared` is what every template may use besides the book: addresses and settings."""
+        self.book, self.assets = book, assets
+        self.interface = Translator(interface_catalogs(book.course))
+        self.templates = Environment(
+            loader=PackageLoader("mdp_lesson"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self.templates.policies["json.dumps_kwargs"] = {"separators": ",:", "ensure_ascii": False}
+        self.templates.globals |= {
+            "book": book,
+            "t": self._translate,
+            "CALLOUTS": CALLOUTS,
+            **shared,
+        }
+
+    def render(self, template: str, page: Page, **context: Any) -> str:
+        def cite(pair: Pair, lang: str) -> str:
+            macro: Callable[..., str] = self.templates.get_template("cite.html").module.cite  # type: ignore[attr-defined]
+            return macro(pair, lang, prose).strip()
+
+        prose = Prose(self.book, page, self.assets, cite)
+        html = self.templates.get_template(template).render(page=page, prose=prose, **context)
+        return prose.typesetter.fill(html)
+
+    def _translate(self, source: str, lang: str | None = None, **gaps: Any) -> str:
+        """An interface label as HTML in every language, or as plain text in one."""
+        label = Text(source).format(**gaps)
+        return self.interface.plain(label)[lang] if lang else Markup(self.interface.html(label))

@@ -1,0 +1,79 @@
+"""Turns a course into the files of a site, all in memory."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import mdp_core
+import mdp_kit
+from mdp_kit.book import PACKAGE
+
+from .assets import Assets
+from .book import Book
+from .course import Course
+from .pages import Layout
+from .runtime import pack_runtime
+from .source import read_text
+from .styles import Stylesheet
+from .toolchain import bundle
+
+_WEB = Path(__file__).parent / "web"
+_COURSE_STYLES = "\0course.css"
+"""Stands in for an address that is known only when every page is written."""
+
+
+class Site(NamedTuple):
+    files: dict[str, bytes]
+    stale: list[str]
+    """A line for each claim, quiz answer or task that no longer holds."""
+
+
+def make_site(folder: Path, offline: bool = False) -> Site:
+    # Bytecode would litter the author's folder, and can outlive an edit made within the second.
+    sys.dont_write_bytecode = True
+    course, assets = Course.open(folder), Assets()
+    book = Book(course)
+    layout = Layout(
+        book,
+        assets,
+        runtime=_pack_python(book, assets, offline),
+        script=lambda entry: bundle(_WEB / entry, assets),
+        stylesheets=[bundle(_WEB / "styles" / "book.css", assets), _COURSE_STYLES],
+        favicon=assets.add("robot.svg", (_WEB / "robot.svg").read_bytes()),
+    )
+    styles = Stylesheet(course.languages)
+    pages = {page.address: styles.lift(layout.render("page.html", page)) for page in book.pages}
+    address = assets.add("course.css", str(styles).encode())
+    files = {name: html.replace(_COURSE_STYLES, address).encode() for name, html in pages.items()}
+    stale = [
+        f"{place}: {what}" for place in book.stale for what in dict.fromkeys(book.stale[place])
+    ]
+    return Site({**files, **assets.files, ".nojekyll": b""}, stale)
+
+
+def _pack_python(book: Book, assets: Assets, offline: bool) -> dict[str, Any]:
+    """Pyodide, numpy, the two packages and the course's own Python, ready for the worker."""
+    shown = [pair for page in book.pages for pair in page.all("figure")]
+    scripts = [book.scripts.get(pair.name, pair.place) for pair in shown]
+    for script in scripts:
+        _ = script.preview  # A script's mistakes are best explained here, before Pyodide runs it.
+
+    roots = {package.__name__: Path(package.__path__[0]) for package in (mdp_core, mdp_kit)}
+    sources = {
+        f"{name}/{path.relative_to(root).as_posix()}": path
+        for name, root in roots.items()
+        for path in sorted(root.rglob("*.py"))
+    }
+    folder = book.course.folder
+    for path in sorted([*folder.glob("figures/[!.]*.py"), *folder.glob("floors/[!.]*.txt")]):
+        sources[f"{PACKAGE}/{path.relative_to(folder).as_posix()}"] = path
+    files = {name: read_text(path).encode() for name, path in sources.items()}
+    files.setdefault(f"{PACKAGE}/figures/__init__.py", b"")
+    entries = {s.name: {"defaults": s.defaults, "catalogs": s.say.catalogs} for s in scripts}
+    files[f"{PACKAGE}/book.json"] = json.dumps(entries, ensure_ascii=False).encode()
+
+    requests = [list(script.requests()) for script in scripts]
+    first = [each[0] for each in requests]
+    later = [request for each in requests for request in each[1:]]
+    return pack_runtime(files, "mdp_kit.host", first, later, assets, offline)

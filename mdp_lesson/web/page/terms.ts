@@ -1,0 +1,56 @@
+// Links formulas and figures both ways: pointing at a term in one lights it up in the other.
+import { all, nearest, one } from "../dom";
+import type { LiveFigure } from "../figure/figure";
+import { figures } from "../figure/mount";
+import { Peek } from "./peek";
+
+interface Lit {
+  figure: LiveFigure;
+  term: string;
+  source: HTMLElement;
+}
+
+let lit: Lit | null = null;
+
+export function linkTerms(): void {
+  const peek = new Peek(one("#peek"));
+
+  const light = (next: Lit | null) => {
+    if (next?.source === lit?.source && next?.term === lit?.term) return;
+    for (const element of all(".lit")) element.classList.remove("lit");
+    lit?.figure.spotlight(null);
+    peek.hide();
+    lit = next;
+    if (!next) return;
+
+    const { figure, term, source } = next;
+    const [owner, named] = [`[data-figure="${figure.name}"]`, `[data-term="${term}"]`];
+    for (const element of all(`${owner}${named}, figure${owner} ${named}`)) {
+      element.classList.add("lit");
+    }
+    // The rest of a figure fades only for a formula or legend, not while it is being handled.
+    if (source.matches(".surface, .control")) return;
+    figure.spotlight(term);
+    if (!figure.element.contains(source) && !figure.showsTerm(term))
+      peek.show(figure, term, source);
+  };
+
+  const pointAt = (event: Event) => {
+    const source = nearest(event, "[data-term], [data-lights], .surface");
+    const figure = figures.get(source?.closest<HTMLElement>("[data-figure]")?.dataset.figure ?? "");
+    const term = source?.dataset.term ?? source?.dataset.lights ?? termUnder(event, figure);
+    light(source && figure && term ? { figure, term, source } : null);
+  };
+
+  for (const type of ["pointerdown", "focusin"]) document.addEventListener(type, pointAt);
+  document.addEventListener("pointermove", (event) => event.buttons || pointAt(event));
+  document.addEventListener("keydown", (event) => event.key === "Escape" && light(null));
+  peek.onLeftBehind = () => light(null);
+}
+
+function termUnder(event: Event, figure: LiveFigure | undefined): string | undefined {
+  if (!(event instanceof PointerEvent)) return undefined;
+  return figure?.panels
+    .find((panel) => panel.surface.contains(event.target as Node))
+    ?.termAt(event);
+}
