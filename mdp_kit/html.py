@@ -48,4 +48,4 @@ def _swatch(icon: str, own: str) -> str:
         paint = f"var(--{own if colour == 'own' else colour})"
         look = f'fill="none" stroke-width="{width}" stroke' if width else "fill"
         paths += f'<path d="{path}" {look}="{paint}"/>'
-    return f'<svg viewBox="0 0 24 24" aria-hidden="true">{paths}</svg>'
+    return f'<svg data-icon="{icon}" viewBox="0 0 24 24" aria-hidden="true">{paths}</svg>'

@@ -54,6 +54,10 @@ ICONS: dict[str, list[Shape]] = {
     "arrow": [Shape("M12 20V5M6.5 10.5L12 4.6l5.5 5.9", width=2.6)],
     "cross": [Shape("M6 6l12 12M18 6L6 18", width=3)],
     "star": [Shape("M12 2l3 6.6 7 .8-5.2 4.8 1.4 7-6.2-3.5-6.2 3.5 1.4-7L2 9.4l7-.8z")],
+    "eye": [
+        Shape("M2.5 12Q12 1.5 21.5 12Q12 22.5 2.5 12z", width=1.8),
+        Shape(_disc(12, 12, 3)),
+    ],
     "diamond": [Shape("M12 4l8 8-8 8-8-8z")],
     "dot": [Shape(_disc(12, 12, 5))],
     "ring": [Shape(_disc(12, 12, 7), width=2.4)],
@@ -61,6 +65,7 @@ ICONS: dict[str, list[Shape]] = {
     "thin": [Shape("M1 12h22", width=1.2)],
     "dash": [Shape("M2 12h4M10 12h4M18 12h4", width=2.2)],
     "bars": [Shape("M2 21v-8h5.5v8zM9.2 21V4h5.5v17zM16.5 21V10H22v11z")],
+    "patch": [Shape(_box(3, 4, 18, 16, 2))],
     "band": [Shape("".join(f"M{x} 20l5-16" for x in (2, 7, 12, 17)), width=1.4)],
     "frame": [Shape(_box(4, 4, 16, 16, 3), width=2.2)],
 }
