@@ -67,6 +67,10 @@ class Reader:
     def choose_language(self, code):
         self.page.click(f"[data-language={code}]")
 
+    def forget_progress(self):
+        """Clear the stored progress as another tab would."""
+        self.page.evaluate("localStorage.clear(), dispatchEvent(new StorageEvent('storage'))")
+
     def is_done(self, task):
         return self.page.locator(f'[data-task="{task}"]').get_attribute("data-done") is not None
 
@@ -108,6 +112,9 @@ class FigureOnPage:
             self.control(name).click()
             self.settled()
         return self
+
+    def copy_link(self):
+        self.element.locator("[data-do=copy-link]").click()
 
     def target(self, name):
         return self.element.locator(f"[data-target={name}]")

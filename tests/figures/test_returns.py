@@ -36,8 +36,3 @@ NEAR_MISSES = [
     ("compare", ["run_many", {"policy": "shortest", "slip": 0.3}, "run_many"]),
 ]
 """Scripts that come close to a task without doing it. The browser tests replay them too."""
-
-
-@pytest.mark.parametrize(("task", "steps"), NEAR_MISSES)
-def test_near_misses_do_not_tick(task, steps):
-    assert task not in play("returns", steps).solved

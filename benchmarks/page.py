@@ -1,0 +1,137 @@
+"""How the built pages behave: weight, layout shift, response to input, idleness and memory.
+
+python -m benchmarks.page [weight] [input] [memory]
+"""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+from mdp_lesson.course import SHIPPED, Course
+from mdp_lesson.output import write_site
+from mdp_lesson.site import make_site
+from tests.reader import Reader
+from tests.servers import Reply, compress, serving
+
+FRAME_MS = 16
+TURNS = 40
+PAGES = [f"{name}.html" for name in Course.open(SHIPPED).pages]
+SAVE_DATA = "Object.defineProperty(navigator, 'connection', {value: {saveData: true}})"
+USABLE = """figure => [...new Set(
+  [...figure.querySelectorAll("form [name]:not([type=hidden]), [data-target]:not([hidden])")]
+    .map(element => element.name ?? element.dataset.target))]"""
+
+
+@contextmanager
+def opened(browser: Browser, url: str, without_python: bool = False) -> Iterator[Page]:
+    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+        context.add_init_script(path=Path(__file__).with_name("interaction.js"))
+        if without_python:
+            context.add_init_script(SAVE_DATA)
+        page = context.new_page()
+        page.goto(url, wait_until="networkidle")
+        if not without_python:
+            Reader(page).settle()
+        yield page
+
+
+def exercise(figure: Locator, name: str, turns: int, paced: bool = True) -> list[float]:
+    call = "(figure, how) => benchmark.exercise(figure, ...how)"
+    times: list[float] = figure.evaluate(call, [name, turns, paced])
+    return times
+
+
+def longest_task(page: Page, since: float) -> str:
+    tasks = [took for start, took in page.evaluate("benchmark.seen.longTasks") if start >= since]
+    return f"{max(tasks):.0f} ms" if tasks else "none over 50 ms"
+
+
+def weight(browser: Browser, site: Path) -> None:
+    print(
+        "| Page | kB before Python | Layout shift | Longest task after first paint | Idle second |"
+    )
+    print("|---|---|---|---|---|")
+    for address in [f"{page}?lang={lang}" for page in PAGES for lang in ("en", "zh")]:
+        log: list[Reply] = []
+        with serving(site, tamper=compress, log=log) as url:
+            with opened(browser, url + address, without_python=True) as page:
+                for figure in page.locator("figure").all():
+                    figure.scroll_into_view_if_needed()
+                page.wait_for_load_state("networkidle")
+            kilobytes = sum(len(reply.body) for reply in log) / 1000
+            with opened(browser, url + address) as page:
+                painted = page.evaluate("performance.getEntriesByType('paint').at(-1).startTime")
+                shift = sum(value for _, value in page.evaluate("benchmark.seen.shifts"))
+                longest = longest_task(page, painted)
+                before = page.evaluate("benchmark.seen.frames")
+                page.wait_for_timeout(1000)
+                idle = page.evaluate("benchmark.seen.frames") - before
+        print(f"| {address} | {kilobytes:.0f} | {shift:.4f} | {longest} | {idle} frames |")
+
+
+def input_(browser: Browser, site: Path) -> None:
+    print(
+        f"| Figure | Median ms | Slowest p95, ms | ÷ {FRAME_MS} ms | Longest task |\n|---|---|---|---|---|"
+    )
+    with serving(site) as url:
+        for address in PAGES:
+            with opened(browser, url + address) as page:
+                for figure in page.locator("figure").all():
+                    since, times = page.evaluate("performance.now()"), {}
+                    figure.scroll_into_view_if_needed()
+                    for name in figure.evaluate(USABLE):
+                        exercise(figure, "reset", 1)
+                        times[name] = exercise(figure, name, TURNS)
+                    p95 = {name: np.percentile(each, 95) for name, each in times.items()}
+                    slowest = sorted(p95, key=p95.__getitem__, reverse=True)[:3]
+                    cells = [
+                        figure.get_attribute("data-figure"),
+                        f"{np.median([*times.values()]):.1f}",
+                        ", ".join(f"`{name}` {p95[name]:.1f}" for name in slowest),
+                        f"{p95[slowest[0]] / FRAME_MS:.2f}",
+                        longest_task(page, since),
+                    ]
+                    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def memory(browser: Browser, site: Path) -> None:
+    """Page and worker together, wasm included, as the browser counts them after collecting."""
+    isolated = {
+        "Cross-Origin-Opener-Policy": "same-origin",
+        "Cross-Origin-Embedder-Policy": "require-corp",
+    }
+    print("| Interactions | MB | ÷ first |\n|---|---|---|")
+    with serving(site, headers=isolated) as url, opened(browser, url + PAGES[0]) as page:
+        uses = [(f, name) for f in page.locator("figure").all() for name in f.evaluate(USABLE)]
+        turns, sizes = -(-1250 // len(uses)), []
+        for round_ in range(1, 6):
+            for figure, name in uses:
+                exercise(figure, name, turns, paced=False)
+            sizes.append(page.evaluate("performance.measureUserAgentSpecificMemory()")["bytes"])
+            print(
+                f"| {round_ * turns * len(uses)} | {sizes[-1] / 1e6:.1f} | {sizes[-1] / sizes[0]:.2f} |"
+            )
+
+
+def main() -> None:
+    parts: dict[str, Any] = {"weight": weight, "input": input_, "memory": memory}
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        write_site(make_site(SHIPPED).files, Path(folder))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"),
+            args=["--enable-blink-features=ForceEagerMeasureMemory"],
+        )
+        for name in sys.argv[1:] or parts:
+            parts[name](browser, Path(folder))
+            print()
+
+
+if __name__ == "__main__":
+    main()
