@@ -1,11 +1,13 @@
 """Runs a course's figure scripts in CPython: first frames, and proofs that tasks can be done."""
 
 import json
+import re
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from functools import cached_property
-from typing import Any
+from pathlib import Path
 
-from mdp_core import GridWorld
+from mdp_core import FloorError, GridWorld
 from mdp_kit import Choice
 from mdp_kit.book import load_figure, open_course
 from mdp_kit.controls import Control
@@ -18,7 +20,9 @@ from mdp_kit.words import Translator
 from .course import Course
 from .errors import BuildError, Place
 from .labels import script_catalogs
-from .source import blaming, find, read_text
+from .scenes import Fault, declaration_faults, scene_faults
+from .source import blaming, find_key, read_text
+from .syntax import locate, with_neighbours
 
 
 class Script:
@@ -27,12 +31,14 @@ class Script:
     def __init__(self, course: Course, name: str) -> None:
         self.course, self.name = course, name
         self.path = course.folder / "figures" / f"{name}.py"
+        self.sources = with_neighbours(self.path)
         self.defaults = course.defaults.get(name, {})
-        self.say = Translator(script_catalogs(course, self.path))
         with blaming(course.folder, Place(self.path, 1)):
             self.kind = load_figure(name)
+            self._refuse(declaration_faults(self.kind))
         for control, value in self.defaults.items():
-            with blaming(course.settings, find(course.settings, f"defaults.{name}", control)):
+            place = find_key(course.settings, "defaults", name, control)
+            with blaming(course.settings, place):
                 self.kind.set_default(control, value)
         self.controls = self.kind.members(Control)
         self.buttons = self.kind.members(Button)
@@ -40,16 +46,36 @@ class Script:
         self.tasks = self.kind.members(Task)
 
     @cached_property
+    def say(self) -> Translator:
+        return Translator(script_catalogs(self.course, self.sources))
+
+    @cached_property
     def preview(self) -> Frame:
         """The frame that the page shows until Python has loaded."""
-        with self._blaming():
-            frame: Frame = json.loads(Session(self.kind, self.say).reply(with_table=True))
-        return frame
+        return self._frame([])
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
         with self._blaming():
             return self.kind().draw().parts
+
+    @cached_property
+    def requests(self) -> list[str]:
+        """What the page asks of the worker: the first frame, then each button and option.
+
+        Each is tried here, where a mistake in the script can be given its line.
+        """
+        choices = self.kind.members(Choice)
+        options: list[Step] = [{name: o} for name in choices for o in choices[name].options]
+        acts = [[], *(list(events_of([step])) for step in [*self.buttons, *options])]
+        for events in acts:
+            self._frame(events)
+        return [json.dumps({"figure": self.name, "events": e, "table": bool(e)}) for e in acts]
+
+    @cached_property
+    def impossible(self) -> set[str]:
+        """The tasks that their own solutions no longer tick."""
+        return {task for task in self.tasks if not self.can_be_done(task)}
 
     def solution(self, task: str) -> list[Event]:
         with self._blaming():
@@ -64,16 +90,26 @@ class Script:
         except BuildError:
             return False
 
-    def requests(self) -> Iterator[str]:
-        """What the page asks of the worker: the first frame, then each button and option."""
-        choices = self.kind.members(Choice)
-        options: list[Step] = [{name: o} for name in choices for o in choices[name].options]
-        for steps in [[], *([step] for step in [*self.buttons, *options])]:
-            events = list(events_of(steps))
-            yield json.dumps({"figure": self.name, "events": events, "table": bool(steps)})
+    def _frame(self, events: list[Event]) -> Frame:
+        with self._blaming():
+            session = Session(self.kind, self.say).after(events)
+            scene = session.figure.draw()
+            self._refuse(scene_faults(session.figure, scene))
+            if [part.kind for part in scene.parts] != [part.kind for part in self.parts]:
+                self._refuse(iter([Fault("every frame must have the same kinds of parts")]))
+            frame: Frame = json.loads(session.reply(with_table=True))
+        return frame
 
-    def _blaming(self) -> Any:
-        return blaming(self.course.folder, Place(self.path, 1))
+    def _refuse(self, faults: Iterator[Fault]) -> None:
+        for cause, word in faults:
+            raise BuildError(cause, locate(word, self.sources) or self._draw)
+
+    @cached_property
+    def _draw(self) -> Place:
+        return locate("draw", [self.path]) or Place(self.path, 1)
+
+    def _blaming(self) -> AbstractContextManager[None]:
+        return blaming(self.course.folder, self._draw)
 
 
 class Scripts:
@@ -84,10 +120,9 @@ class Scripts:
         self.names = sorted(path.stem for path in course.folder.glob("figures/[!_.]*.py"))
         self._loaded: dict[str, Script] = {}
         for name in course.defaults:
-            self._require(name, find(course.settings, f"defaults.{name}"))
+            self._require(name, find_key(course.settings, "defaults", name))
         for path in sorted(course.folder.glob("floors/[!.]*.txt")):
-            with blaming(course.folder, Place(path)):
-                GridWorld.from_text(read_text(path))
+            _check_floor(path)
         open_course(course.folder)
 
     def get(self, name: str, place: Place) -> Script:
@@ -98,6 +133,18 @@ class Scripts:
         return self._loaded[name]
 
     def _require(self, name: str, place: Place) -> None:
+        if not re.fullmatch(r"[\w-]+", name, re.ASCII):
+            raise BuildError("name a figure with Latin letters, digits and `_` only", place)
         if name not in self.names:
             cause = f"there is no figures/{name}.py; the figures are {', '.join(self.names)}"
             raise BuildError(cause, place)
+
+
+def _check_floor(path: Path) -> None:
+    text = read_text(path)
+    try:
+        GridWorld.from_text(text)
+    except FloorError as error:
+        rows = re.finditer(r"[^\s/][^\n/]*", text)
+        lines = [text.count("\n", 0, row.start()) + 1 for row in rows] or [1]
+        raise BuildError(str(error), Place(path, lines[: (error.row or 0) + 1][-1])) from None

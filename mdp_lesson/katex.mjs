@@ -5,9 +5,15 @@ import { join } from "node:path";
 
 const katex = createRequire(join(process.argv[2], "/"))("./katex");
 
+/** KaTeX would print a command that it does not trust in red, and go on.
+ * @param {{command: string}} context */
+function trust({ command }) {
+  if (command !== "\\htmlData") throw new Error(`${command} cannot be used in a formula`);
+  return true;
+}
+
 /** @param {[string, boolean]} formula */
 function typeset([tex, displayMode]) {
-  const trust = (/** @type {{command: string}} */ { command }) => command === "\\htmlData";
   try {
     return { html: katex.renderToString(tex, { displayMode, trust, strict: false }) };
   } catch (error) {

@@ -11,6 +11,8 @@ from .toolchain import run_node
 
 _SCRIPT = Path(__file__).with_name("katex.mjs")
 _LOCK = Path(__file__).parent / "web" / "package-lock.json"
+_typeset: dict[tuple[str, bool], str] = {}
+"""All that this process has typeset, so that an edit costs only its own formulas."""
 
 
 class Typesetter:
@@ -24,15 +26,16 @@ class Typesetter:
         return f"\0{index}\0"
 
     def fill(self, html: str) -> str:
-        formulas = list(self._formulas)
-        key = [json.dumps(formulas).encode(), _SCRIPT.read_bytes(), _LOCK.read_bytes()]
-        answers = cached("katex", key, lambda: json.dumps(run_node(_SCRIPT, formulas)).encode())
-        typeset = []
-        for answer, (_, place) in zip(json.loads(answers), self._formulas.values(), strict=True):
-            if "error" in answer:
-                raise BuildError(f"KaTeX cannot read this formula: {answer['error']}", place)
-            typeset.append(_tidy(answer["html"]))
-        return re.sub(r"\0(\d+)\0", lambda stand_in: typeset[int(stand_in[1])], html)
+        if new := [formula for formula in self._formulas if formula not in _typeset]:
+            key = [json.dumps(new).encode(), _SCRIPT.read_bytes(), _LOCK.read_bytes()]
+            answers = cached("katex", key, lambda: json.dumps(run_node(_SCRIPT, new)).encode())
+            for formula, answer in zip(new, json.loads(answers), strict=True):
+                if "error" in answer:
+                    cause = f"KaTeX cannot read this formula: {answer['error']}"
+                    raise BuildError(cause, self._formulas[formula][1])
+                _typeset[formula] = _tidy(answer["html"])
+        in_order = [_typeset[formula] for formula in self._formulas]
+        return re.sub(r"\0(\d+)\0", lambda stand_in: in_order[int(stand_in[1])], html)
 
 
 def linked(tex: str, address: str) -> str:

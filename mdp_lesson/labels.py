@@ -2,8 +2,9 @@
 
 import ast
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
+from itertools import product
 from pathlib import Path
 from string import Formatter
 from typing import NamedTuple
@@ -15,9 +16,12 @@ from mdp_kit.words import Catalogs
 
 from .course import Course
 from .errors import BuildError, Place
-from .source import blaming, find, read_text, read_toml
+from .source import find_key, read_text, read_toml
+from .syntax import nodes_of
 
 SOURCE_LANGUAGE = "en"
+_INTERFACE = "interface"
+_LISTED = 12
 _HERE = Path(__file__).parent
 
 
@@ -31,49 +35,90 @@ class Use(NamedTuple):
 
 def interface_catalogs(course: Course) -> Catalogs:
     """The words of the page around the lesson, which the course may extend or reword."""
-    return _catalogs(course, "interface", [*_template_uses(), *_kit_uses()])
+    return _catalogs(course, _INTERFACE, [*_template_uses(), *_kit_uses()])
 
 
-def script_catalogs(course: Course, script: Path) -> Catalogs:
-    """The labels of one of the course's scripts, and of the kit and helpers that it draws with."""
-    helpers = sorted(script.parent.glob("_*.py"))
-    with blaming(course.folder, Place(script)):
-        layers = [
-            _catalogs(course, "interface", _kit_uses()),
-            *(_catalogs(course, path.stem, _python_uses(path)) for path in [*helpers, script]),
-        ]
+def script_catalogs(course: Course, sources: list[Path]) -> Catalogs:
+    """The labels of a script, then of the neighbours and the kit that it draws with."""
+    layers = [
+        _catalogs(course, _INTERFACE, _kit_uses()),
+        *(_catalogs(course, path.stem, _python_uses(path)) for path in reversed(sources)),
+    ]
     return {
         lang: {source: words for layer in layers for source, words in layer[lang].items()}
         for lang in course.languages
     }
 
 
-def _catalogs(course: Course, name: str, uses: Iterable[Use]) -> Catalogs:
-    uses = list(uses)
+def add_blanks(course: Course) -> dict[Path, int]:
+    """Append an empty entry for each label that has none, and count what each file still lacks."""
+    scripts = sorted(course.folder.glob("figures/[!.]*.py"))
+    uses = {path.stem: _python_uses(path) for path in scripts}
+    uses[_INTERFACE] = [*_template_uses(), *_kit_uses()]
+    counts = {}
+    for lang, name in product(course.languages, uses):
+        path = _own_file(course, lang, name)
+        if missing := _missing(uses[name], lang, _known(course, lang, name)):
+            counts[path], listed = len(missing), _read(path)
+            if blanks := _blanks(source for source in missing if source not in listed):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("a", encoding="utf-8") as file:
+                    print(blanks if file.tell() else blanks.lstrip(), file=file)
+    return counts
+
+
+def _catalogs(course: Course, name: str, uses: list[Use]) -> Catalogs:
     catalogs: Catalogs = {}
     for lang in course.languages:
-        own = course.folder / lang / "labels" / f"{name}.toml"
-        built_in = sorted(_HERE.glob(f"locales/{lang}/*.toml")) if name == "interface" else []
-        known = {key: words for path in [*built_in, own] for key, words in _read(path).items()}
-        missing = [use for use in uses if use.source not in known and lang not in use.inline]
-        if missing and lang != SOURCE_LANGUAGE:
-            sources = dict.fromkeys(json.dumps(use.source, ensure_ascii=False) for use in missing)
-            lines = "".join(f'\n{source} = ""' for source in sources)
-            cause = f"a label has no `{lang}` translation; add to {own}:{lines}"
-            raise BuildError(cause, missing[0].place)
+        known = _known(course, lang, name)
+        if missing := _missing(uses, lang, known):
+            cause = (
+                f"a label has no `{lang}` translation in {_own_file(course, lang, name)}:"
+                f"{_blanks(list(missing)[:_LISTED])}\n"
+                f'To add an entry for all that are missing: mdp-lesson labels "{course.folder}"'
+            )
+            place = next(iter(missing.values()))
+            in_interface = find_key(course.settings, "languages", lang)
+            raise BuildError(cause, in_interface if name == _INTERFACE else place)
         catalogs[lang] = {use.source: known[use.source] for use in uses if use.source in known}
     return catalogs
+
+
+def _own_file(course: Course, lang: str, name: str) -> Path:
+    return course.folder / lang / "labels" / f"{name}.toml"
+
+
+def _known(course: Course, lang: str, name: str) -> dict[str, str]:
+    built_in = sorted(_HERE.glob(f"locales/{lang}/*.toml")) if name == _INTERFACE else []
+    files = map(_read, [*built_in, _own_file(course, lang, name)])
+    return {source: words for file in files for source, words in file.items() if words.strip()}
+
+
+def _missing(uses: list[Use], lang: str, known: dict[str, str]) -> dict[str, Place]:
+    missing: dict[str, Place] = {}
+    for use in uses:
+        if lang != SOURCE_LANGUAGE and lang not in use.inline and use.source not in known:
+            missing.setdefault(use.source, use.place)
+    return missing
+
+
+def _blanks(sources: Iterable[str]) -> str:
+    return "".join(f'\n{json.dumps(source, ensure_ascii=False)} = ""' for source in sources)
 
 
 def _read(path: Path) -> dict[str, str]:
     entries = read_toml(path) if path.exists() else {}
     for source, words in entries.items():
-        if not isinstance(words, str) or not words.strip():
-            raise BuildError(f'the label "{source}" needs a translation', find(path, source))
-        if _gaps(words) != _gaps(source):
-            cause = f'the translation of "{source}" must have the same {{gaps}} as the original'
-            raise BuildError(cause, find(path, source))
+        if not isinstance(words, str):
+            cause = 'write a label as "English" = "translation", each in quotation marks'
+            raise BuildError(cause, find_key(path, source))
+        if words.strip() and _gaps(words) != _gaps(source):
+            raise _other_gaps(source, find_key(path, source))
     return entries
+
+
+def _other_gaps(source: str, place: Place) -> BuildError:
+    return BuildError(f'the translation of "{source}" must have the same {{gaps}} as it', place)
 
 
 def _gaps(template: str) -> set[str] | None:
@@ -85,27 +130,31 @@ def _gaps(template: str) -> set[str] | None:
 
 def _python_uses(path: Path) -> list[Use]:
     return [
-        Use(source, Place(path, line), inline)
-        for source, line, inline in _text_calls(read_text(path), str(path))
+        _use(node, Place(path, node.lineno))
+        for node in nodes_of(path)
+        if isinstance(node, ast.Call) and _is_text(node.func)
     ]
 
 
+def _is_text(function: ast.expr) -> bool:
+    return getattr(function, "id", getattr(function, "attr", "")) == "Text"
+
+
+def _use(call: ast.Call, place: Place) -> Use:
+    match call.args:
+        case [ast.Constant(str(source))] if _gaps(source) is not None:
+            for inline in (keyword.value for keyword in call.keywords):
+                if isinstance(inline, ast.Constant) and _gaps(str(inline.value)) != _gaps(source):
+                    raise _other_gaps(source, place)
+            return Use(source, place, frozenset(keyword.arg for keyword in call.keywords))
+    cause = 'write Text("...") with a plain string, and fill its {gaps} with .format()'
+    raise BuildError(cause, place)
+
+
 @cache
-def _text_calls(code: str, filename: str) -> list[tuple[str, int, frozenset[str | None]]]:
-    calls = []
-    for node in ast.walk(ast.parse(code, filename)):
-        match node:
-            case ast.Call(func=ast.Name("Text"), args=[ast.Constant(str(source))]):
-                calls.append((source, node.lineno, frozenset(k.arg for k in node.keywords)))
-            case ast.Call(func=ast.Name("Text")):
-                cause = 'write Text("…") with a plain string, and fill its {gaps} with .format()'
-                raise BuildError(cause, Place(Path(filename), node.lineno))
-    return sorted(calls, key=lambda call: call[1])
-
-
-def _kit_uses() -> Iterator[Use]:
-    for path in sorted(Path(mdp_kit.__file__).parent.glob("*.py")):
-        yield from _python_uses(path)
+def _kit_uses() -> list[Use]:
+    modules = sorted(Path(mdp_kit.__file__).parent.glob("*.py"))
+    return [use for path in modules for use in _python_uses(path)]
 
 
 @cache

@@ -38,9 +38,9 @@ class Layout:
         }
 
     def render(self, template: str, page: Page, **context: Any) -> str:
-        def cite(pair: Pair, lang: str) -> str:
+        def cite(pair: Pair, lang: str, is_published: bool) -> str:
             macro: Callable[..., str] = self.templates.get_template("cite.html").module.cite  # type: ignore[attr-defined]
-            return macro(pair, lang, prose).strip()
+            return macro(pair, lang, is_published, prose).strip()
 
         prose = Prose(self.book, page, self.assets, cite)
         html = self.templates.get_template(template).render(page=page, prose=prose, **context)

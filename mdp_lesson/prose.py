@@ -3,20 +3,24 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
+from pathlib import PurePosixPath
 from typing import NamedTuple
-from urllib.parse import unquote, urlencode, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from mdp_kit import Refusal
+
 from .assets import Assets
-from .book import Book, Page
+from .book import Book, Page, title_id
 from .errors import BuildError, Place
 from .facts import Quote
 from .katex import Typesetter, linked
 from .markdown.formulas import QUOTE
 from .markdown.pairs import Pair
 from .markdown.parser import PARSER
+from .source import explain
 
 _TERM = re.compile(r"\\term\{([^{}]*)\}")
 _EXPONENT = re.compile(r"(?<=\d)e\+?(−?)0*(\d+)$")
@@ -32,9 +36,9 @@ class Term(NamedTuple):
 
 class Prose:
     def __init__(
-        self, book: Book, page: Page, assets: Assets, cite: Callable[[Pair, str], str]
+        self, book: Book, page: Page, assets: Assets, cite: Callable[[Pair, str, bool], str]
     ) -> None:
-        """`cite` words a reference to a block in one language, such as "Figure 3"."""
+        """`cite(block, lang, is_published)` words a reference, such as "Figure 3"."""
         self.book, self.page, self.assets, self.cite = book, page, assets, cite
         self.typesetter = Typesetter()
 
@@ -54,7 +58,7 @@ class Prose:
         found: dict[str, Term] = {}
         for match in _TERM.finditer(token.content):
             figure, _, name = match[1].partition(".")
-            if self.book.page_of(figure) is self.page:
+            if self.page.shows(figure):
                 found.setdefault(match[1], Term(figure, name, _group(token.content, match.end())))
         return list(found.values())
 
@@ -73,16 +77,16 @@ class Prose:
                 case "quote":
                     # Inside a link or a quiz option, a click already means something else.
                     is_free = within not in ("option", "heading") and not any(closers)
-                    yield self._number(self.page.facts.quote(token.content, place), is_free)
+                    yield self._number(self.book.quote(token.content, place), is_free)
                 case "link_open":
                     is_empty = tokens[index + 1].type == "link_close"
                     opener = self._link(str(token.attrs["href"]), place, lang, within, is_empty)
-                    closers.append(opener and "</a>")
+                    closers.append("</a>" if opener.startswith("<a ") else "")
                     yield opener
                 case "link_close":
                     yield closers.pop()
                 case "image":
-                    source = escape(self._file(str(token.attrs["src"]), place))
+                    source = escape(self._picture(str(token.attrs["src"]), place))
                     yield f'<img src="{source}" alt="{escape(token.content)}">'
                 case "softbreak":
                     yield "" if token.hidden else "\n"
@@ -107,7 +111,7 @@ class Prose:
 
     def _typeset(self, tex: str, place: Place, display: bool = False) -> str:
         def number(match: re.Match[str]) -> str:
-            quote = self.page.facts.quote(match[1], place)
+            quote = self.book.quote(match[1], place)
             digits = _EXPONENT.sub(r"\\times10^{\1\2}", quote.text)
             digits = digits.replace("−", "-").replace("%", r"\%").replace(",", "{,}")
             address = self._address(quote)
@@ -120,7 +124,7 @@ class Prose:
                 raise BuildError(
                     f"`{figure}` has no term `{name}`; it has {', '.join(known)}", place
                 )
-            is_here = self.book.page_of(figure) is self.page
+            is_here = self.page.shows(figure)
             return rf"\htmlData{{term={name}{f',figure={figure}' if is_here else ''}}}"
 
         return self.typesetter.defer(_TERM.sub(term, QUOTE.sub(number, tex)), place, display)
@@ -140,40 +144,72 @@ class Prose:
         return f"{page.address}{query and '?'}{query}#fig-{quote.figure}"
 
     def _link(self, href: str, place: Place, lang: str, within: str, is_empty: bool) -> str:
-        """The opening of a link, or nothing for a claim, which reads as ordinary words."""
+        """The opening of a link. A claim, or a link to what is left out, reads as plain words."""
         url = urlsplit(href)
         if url.scheme == "claim":
-            if not self.page.facts.holds(url.path, place):
-                what = "quiz answer" if within == "option" else "claim"
-                self.book.report(place, f"the {what} `{url.path}` no longer holds")
+            what = "quiz answer" if within == "option" else "claim"
+            self.book.check(unquote(url.path), what, place)
             return ""
         if url.scheme == "glossary":
-            _, entry = self.book.find(f"glossary-{unquote(url.path)}", place)
-            return f'<a class="gloss" href="#{entry.id}">'
-        pages = {page.address: page for page in self.book.pages}
-        if url.scheme or url.netloc or (url.path and url.path not in pages):
+            id = f"glossary-{unquote(url.path)}"
+            is_here = self.book.publishes(id, place) and not self.page.is_alone
+            return f'<a class="gloss" href="#{id}">' if is_here else ""
+        path = PurePosixPath(unquote(url.path))
+        is_page = path.suffix in (".html", ".md") and str(path.with_suffix("")) in self.book.written
+        if url.scheme or url.netloc or (url.path and not is_page):
             return f'<a href="{escape(self._file(href, place))}">'
-        page, target = pages.get(url.path), None
-        if url.fragment:
-            page, target = self.book.find(unquote(url.fragment), place)
-        elif page:
-            target = page.title
-        path = page.address if page and (page is not self.page or url.query) else ""
-        address = escape(url._replace(path=path).geturl())
-        words = self.cite(target, lang) if is_empty and target else ""
+        return self._reference(url, path.stem or place.path.stem, place, lang, is_empty)
+
+    def _reference(
+        self, url: SplitResult, document: str, place: Place, lang: str, is_empty: bool
+    ) -> str:
+        id = unquote(url.fragment) or title_id(document)
+        if not self.book.publishes(id, place):
+            return self.cite(self.book.left_out(id, lang), lang, False) if is_empty else ""
+        page, target = self.book.find(id, place)
+        if page is None:  # An appendix closes every page of the book.
+            page = self.book.pages[0] if self.page.is_alone else self.page
+        self._check_settings(url.query, place)
+        path = "" if page is self.page and not url.query else page.address
+        fragment = "" if path and target is page.title else id
+        address = escape(url._replace(path=path, fragment=fragment).geturl())
+        words = self.cite(target, lang, True) if is_empty else ""
         return f'<a {"class=number " if url.query else ""}href="{address}">{words}'
+
+    def _check_settings(self, query: str, place: Place) -> None:
+        for setting, value in parse_qsl(query):
+            if "." not in setting:
+                continue
+            figure, _, name = setting.partition(".")
+            controls = self.book.scripts.get(figure, place).controls
+            if name not in controls:
+                cause = f"`{figure}` has no control `{name}`; it has {', '.join(controls)}"
+                raise BuildError(cause, place)
+            try:
+                controls[name].parse(value)
+            except Refusal as refusal:
+                self.book.report(place, f"this link cannot set `{setting}`: {explain(refusal)}")
+
+    def _picture(self, src: str, place: Place) -> str:
+        if urlsplit(src).netloc:
+            cause = "the site loads nothing from elsewhere; copy the picture into the course folder"
+            raise BuildError(cause, place)
+        return self._file(src, place)
 
     def _file(self, href: str, place: Place) -> str:
         """An address elsewhere as it is; a file of the course as an asset."""
         url = urlsplit(href)
         if url.scheme == "figure":
-            raise BuildError("put a figure in a paragraph of its own, between blank lines", place)
+            cause = "write a figure as `![Caption](figure:NAME)`, alone between blank lines"
+            raise BuildError(cause, place)
         if url.scheme or url.netloc:
             return href
         path = (place.path.parent / unquote(url.path)).resolve()
         if not path.is_file() or not path.is_relative_to(self.book.course.folder):
             raise BuildError(f"`{unquote(url.path)}` is no page or file of this course", place)
-        return self.assets.add(path.name, path.read_bytes())
+        # Hosts differ over spaces and accents in names, and some drop those that start with `_`.
+        name = "-".join(re.findall(r"[A-Za-z0-9]+", path.stem)) or "file"
+        return url._replace(path=self.assets.add(name + path.suffix, path.read_bytes())).geturl()
 
 
 def _group(tex: str, start: int) -> str:

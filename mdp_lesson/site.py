@@ -12,6 +12,7 @@ from mdp_kit.book import PACKAGE
 from .assets import Assets
 from .book import Book
 from .course import Course
+from .figures import Scripts
 from .pages import Layout
 from .runtime import pack_runtime
 from .source import read_text
@@ -26,14 +27,15 @@ _COURSE_STYLES = "\0course.css"
 class Site(NamedTuple):
     files: dict[str, bytes]
     stale: list[str]
-    """A line for each claim, quiz answer or task that no longer holds."""
+    """A line for each claim, number, quiz answer or task that no longer holds."""
+    scripts: Scripts
 
 
-def make_site(folder: Path, offline: bool = False) -> Site:
+def make_site(folder: Path, offline: bool = False, scripts: Scripts | None = None) -> Site:
     # Bytecode would litter the author's folder, and can outlive an edit made within the second.
     sys.dont_write_bytecode = True
     course, assets = Course.open(folder), Assets()
-    book = Book(course)
+    book = Book(course, scripts)
     layout = Layout(
         book,
         assets,
@@ -46,18 +48,16 @@ def make_site(folder: Path, offline: bool = False) -> Site:
     pages = {page.address: styles.lift(layout.render("page.html", page)) for page in book.pages}
     address = assets.add("course.css", str(styles).encode())
     files = {name: html.replace(_COURSE_STYLES, address).encode() for name, html in pages.items()}
-    stale = [
-        f"{place}: {what}" for place in book.stale for what in dict.fromkeys(book.stale[place])
-    ]
-    return Site({**files, **assets.files, ".nojekyll": b""}, stale)
+    files.setdefault("index.html", files[book.pages[0].address])
+    reports = sorted(book.stale.items())
+    stale = [f"{place}: {what}" for place, whats in reports for what in dict.fromkeys(whats)]
+    return Site({**files, **assets.files, ".nojekyll": b""}, stale, book.scripts)
 
 
 def _pack_python(book: Book, assets: Assets, offline: bool) -> dict[str, Any]:
     """Pyodide, numpy, the two packages and the course's own Python, ready for the worker."""
     shown = [pair for page in book.pages for pair in page.all("figure")]
     scripts = [book.scripts.get(pair.name, pair.place) for pair in shown]
-    for script in scripts:
-        _ = script.preview  # A script's mistakes are best explained here, before Pyodide runs it.
 
     roots = {package.__name__: Path(package.__path__[0]) for package in (mdp_core, mdp_kit)}
     sources = {
@@ -73,7 +73,7 @@ def _pack_python(book: Book, assets: Assets, offline: bool) -> dict[str, Any]:
     entries = {s.name: {"defaults": s.defaults, "catalogs": s.say.catalogs} for s in scripts}
     files[f"{PACKAGE}/book.json"] = json.dumps(entries, ensure_ascii=False).encode()
 
-    requests = [list(script.requests()) for script in scripts]
+    requests = [script.requests for script in scripts]
     first = [each[0] for each in requests]
     later = [request for each in requests for request in each[1:]]
     return pack_runtime(files, "mdp_kit.host", first, later, assets, offline)

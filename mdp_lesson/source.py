@@ -5,6 +5,8 @@ import tomllib
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -38,12 +40,27 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise BuildError(f"this is not valid TOML: {cause}", place) from None
 
 
-def find(path: Path, *needles: str) -> Place:
-    """The line of the last needle, each being looked for after the one before."""
-    text, position = read_text(path), 0
-    for needle in needles:
-        position = max(text.find(needle, position), position)
-    return Place(path, text.count("\n", 0, position) + 1)
+def find_key(path: Path, *keys: str) -> Place:
+    """The line of a valid TOML file that sets a nested key, or else its first line."""
+    lines, start = read_text(path).split("\n"), 1
+    for end in range(1, len(lines) + 1):
+        try:
+            reduce(getitem, keys, tomllib.loads("\n".join(lines[:end])))
+        except tomllib.TOMLDecodeError:
+            continue  # A value runs on to the next line.
+        except KeyError:
+            start = end + 1
+        else:
+            return Place(path, start)
+    return Place(path, 1)
+
+
+def explain(error: BaseException) -> str:
+    if isinstance(error, SyntaxError):
+        return f"this is not valid Python: {error.msg}"
+    if isinstance(error, Refusal):
+        return Translator({"en": {}}).plain(error.reason)["en"]
+    return f"{type(error).__name__}: {error}"
 
 
 @contextmanager
@@ -53,14 +70,11 @@ def blaming(folder: Path, fallback: Place) -> Iterator[None]:
         yield
     except BuildError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         places = [Place(Path(frame.filename), frame.lineno) for frame in frames]
-        cause = f"{type(error).__name__}: {error}"
         if isinstance(error, SyntaxError):
             places.append(Place(Path(error.filename or ""), error.lineno))
-            cause = f"this is not valid Python: {error.msg}"
-        elif isinstance(error, Refusal):
-            cause = Translator({"en": {}}).plain(error.reason)["en"]
-        inside = [place for place in places if place.path.is_relative_to(folder)]
-        raise BuildError(cause, inside[-1] if inside else fallback) from None
+        # An environment kept inside the course folder holds none of the author's code.
+        inside = [place for place in places if folder in (place.path, *place.path.parents[:2])]
+        raise BuildError(explain(error), inside[-1] if inside else fallback) from None

@@ -62,7 +62,8 @@ def _equation(state: StateBlock, first: int, end: int, silent: bool) -> bool:
         return False  # Words follow on the line, so the inline rule takes it.
     if not silent:
         token = state.push("equation" if closed else "mistake", "", 0)
-        token.content = tex.strip() if closed else f"this formula is never closed by `{closer}`"
+        unclosed = f"this formula is not closed by `{closer}` before the next blank line"
+        token.content = tex.strip() if closed else unclosed
         token.info, token.map = rest.strip(), [first, last + 1]
         state.line = last + 1
     return True

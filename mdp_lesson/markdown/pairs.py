@@ -28,6 +28,11 @@ class Pair:
 def read_pairs(course: Course, document: str) -> list[Pair]:
     """The blocks of `LANG/DOCUMENT.md`, across the course's languages."""
     paths = {lang: course.folder / lang / f"{document}.md" for lang in course.languages}
+    written = [path for path in paths.values() if path.exists()]
+    for path in paths.values():
+        if path not in written:
+            remedy = f"copy {written[0]} here and translate it" if written else "write it"
+            raise BuildError(f"this page is missing; {remedy}", Place(path))
     blocks = {lang: read_blocks(path) for lang, path in paths.items()}
     for lang, path in paths.items():
         if not blocks[lang] or blocks[lang][0].name != "h1":

@@ -12,7 +12,7 @@ from ..source import read_text
 from .chinese import chinese
 from .formulas import formulas
 
-_DIRECTIVE = re.compile(r"(?P<marker>:::+|---(?= +[a-z]+\s*$)) *(?P<kind>[\w-]*) *(?P<rest>.*)")
+_DIRECTIVE = re.compile(r"(?P<marker>:::+|---(?=[ \t]+[a-z]+\s*$))\s*(?P<kind>[\w-]*)(?P<rest>.*)")
 
 
 def _directive(state: StateBlock, line: int, end: int, silent: bool) -> bool:
