@@ -77,9 +77,8 @@ def weight(browser: Browser, site: Path) -> None:
 
 
 def input_(browser: Browser, site: Path) -> None:
-    print(
-        f"| Figure | Median ms | Slowest p95, ms | ÷ {FRAME_MS} ms | Longest task |\n|---|---|---|---|---|"
-    )
+    print(f"| Figure | Median ms | Slowest p95, ms | ÷ {FRAME_MS} ms | Longest task |")
+    print("|---|---|---|---|---|")
     with serving(site) as url:
         for address in PAGES:
             with opened(browser, url + address) as page:
@@ -115,9 +114,8 @@ def memory(browser: Browser, site: Path) -> None:
             for figure, name in uses:
                 exercise(figure, name, turns, paced=False)
             sizes.append(page.evaluate("performance.measureUserAgentSpecificMemory()")["bytes"])
-            print(
-                f"| {round_ * turns * len(uses)} | {sizes[-1] / 1e6:.1f} | {sizes[-1] / sizes[0]:.2f} |"
-            )
+            done = round_ * turns * len(uses)
+            print(f"| {done} | {sizes[-1] / 1e6:.1f} | {sizes[-1] / sizes[0]:.2f} |")
 
 
 def main() -> None:

@@ -30,5 +30,6 @@ def test_what_fills_a_gap_stays_text():
 
 def test_symbols_are_typeset_and_tagged():
     assert say.html(tag("V", Math("V_h < max"))) == (
-        '<span data-term="V"><span class="symbols"><i>V</i><sub><i>h</i></sub> &lt; max</span></span>'
+        '<span data-term="V"><span class="symbols">'
+        "<i>V</i><sub><i>h</i></sub> &lt; max</span></span>"
     )

@@ -291,7 +291,7 @@ class Belief(Figure):
         likelihoods = self.accuracy, 1 - self.accuracy
         chunks: list[Label] = []
         for side, (chance, b) in enumerate(self.junction.reports(self.belief)):
-            update = Text("report “{side}”: $b′ = {q} × {b} / {p} = {after}$").format(
+            update = Text("report “{side}”: $b^′ = {q} × {b} / {p} = {after}$").format(
                 side=SIDES[side],
                 q=tag("P", number(likelihoods[side])),
                 b=tag("b", number(self.belief)),

@@ -142,7 +142,8 @@ class Returns(Figure):
     def draw(self) -> Scene:
         warehouse = Floor(WAREHOUSE, Text("The warehouse"))
         warehouse.tint(self.values, VALUE)
-        warehouse.add(warehouse.arrows(self.actions))
+        # The arrows step back to let an episode's trail stand out.
+        warehouse.add(warehouse.arrows(self.actions, alpha=0.4 if self.episode else 1))
         warehouse.legend += [POLICY_KEY, Key("diamond", "failure", Text("slip"))]
         plot = self._histogram()
         if self.episode:

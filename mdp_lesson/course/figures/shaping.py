@@ -155,7 +155,8 @@ class Shaping(Figure):
         floor = Floor(WALLED, Text("The best route under this reward"))
         floor.tint(self.values, Text("value $V$"))
         x, y = floor.centre(self.route)
-        floor.add(floor.arrows(self.policy, alpha=0.4))
+        off_route = (floor.deciding[:, None] != self.route).all(axis=1)
+        floor.add(floor.arrows(self.policy, alpha=0.5 * off_route))
         if len(self.route) > 1:
             # The line stops short of the last cell, to leave the dock or the robot in view.
             xs, ys = (np.append(z[:-1], 0.55 * z[-2] + 0.45 * z[-1]) for z in (x, y))
