@@ -301,7 +301,7 @@ class Belief(Figure):
             chunks.append(
                 update if chance else Text("report “{side}”: impossible").format(side=SIDES[side])
             )
-        return Equation(chunks[LEFT], "\N{EM SPACE}", chunks[RIGHT])
+        return Equation(*chunks)
 
     def _describe(self) -> Text:
         now = Text(

@@ -166,7 +166,7 @@ class Shaping(Figure):
             )
         floor.add(circle(x[0], y[0], 5.5, fill="paper", stroke="agent", width=2.6, term="pi"))
         if not self.docks:
-            radius = 0.56 * floor.size
+            radius = 0.5 * floor.size
             floor.add(circle(x[-1], y[-1], radius, fill="paper", stroke="failure", width=3))
         floor.add(floor.robot(WALLED.start if self.docks else self.route[-1]))
         floor.legend += [
