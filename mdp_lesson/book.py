@@ -73,6 +73,15 @@ class Book:
                     cause = f"{appendix.name}.md closes every page, so it cannot hold a {pair.kind}"
                     raise BuildError(cause, pair.place)
 
+    @property
+    def alone(self) -> list[Page]:
+        """A page for each figure by itself, under the title of the page that it comes from."""
+        return [
+            Page(figure.id, page.title, [figure], is_alone=True)
+            for page in self.pages
+            for figure in page.all("figure")
+        ]
+
     def find(self, id: str, place: Place) -> tuple[Page | None, Pair]:
         """What `#id` refers to, and its page. An appendix is on every page."""
         if id not in self._anchors:

@@ -1,6 +1,7 @@
 """Turns a course into the files of a site, all in memory."""
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +13,9 @@ from mdp_kit.book import PACKAGE
 from .assets import Assets
 from .book import Book
 from .course import Course
+from .errors import BuildError, Place
 from .figures import Scripts
+from .notices import notices
 from .pages import Layout
 from .runtime import pack_runtime
 from .source import read_text
@@ -46,6 +49,10 @@ def make_site(folder: Path, offline: bool = False, scripts: Scripts | None = Non
     )
     styles = Stylesheet(course.languages)
     pages = {page.address: styles.lift(layout.render("page.html", page)) for page in book.pages}
+    pages |= {page.address: styles.lift(layout.render("alone.html", page)) for page in book.alone}
+    pages["licences.html"] = layout.templates.get_template("licences.html").render(
+        notices=notices()
+    )
     address = assets.add("course.css", str(styles).encode())
     files = {name: html.replace(_COURSE_STYLES, address).encode() for name, html in pages.items()}
     files.setdefault("index.html", files[book.pages[0].address])
@@ -76,4 +83,11 @@ def _pack_python(book: Book, assets: Assets, offline: bool) -> dict[str, Any]:
     requests = [script.requests for script in scripts]
     first = [each[0] for each in requests]
     later = [request for each in requests for request in each[1:]]
-    return pack_runtime(files, "mdp_kit.host", first, later, assets, offline)
+    try:
+        return pack_runtime(files, "mdp_kit.host", first, later, assets, offline)
+    except BuildError as error:
+        lines = re.findall(rf'File "/app/{PACKAGE}/(.+?)", line (\d+)', str(error))
+        if not lines:
+            raise
+        cause = f"this fails in the browser's Python: {str(error).splitlines()[-1]}"
+        raise BuildError(cause, Place(folder / lines[-1][0], int(lines[-1][1]))) from None

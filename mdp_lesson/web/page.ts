@@ -1,23 +1,18 @@
 // Runs in <head>, so that Python starts loading and the right language shows from the first paint.
 import { whenParsed } from "./dom";
-import { engine } from "./figure/engine";
-import { mountFiguresAsParsed } from "./figure/mount";
-import { keepAddress } from "./page/address";
 import { followContents } from "./page/contents";
 import { explainGlossaryTerms } from "./page/glossary";
-import { chooseLanguage, offerLanguages } from "./page/language";
+import { offerLanguages } from "./page/language";
 import { followLinks } from "./page/links";
+import { start } from "./page/start";
 import { linkTerms } from "./page/terms";
-import { chooseTheme, offerThemes } from "./page/theme";
+import { offerThemes } from "./page/theme";
 import { showAchievements } from "./progress/achievements";
 import { offerProgressSheet } from "./progress/sheet";
+import { prepareHandouts } from "./teach/handout";
+import { offerFigureTools } from "./teach/tools";
 
-engine.startUnlessSavingData();
-document.documentElement.classList.add("scripted");
-chooseLanguage();
-chooseTheme();
-mountFiguresAsParsed();
-keepAddress();
+start();
 
 whenParsed(() => {
   offerLanguages();
@@ -28,4 +23,6 @@ whenParsed(() => {
   linkTerms();
   showAchievements();
   offerProgressSheet();
+  offerFigureTools();
+  prepareHandouts();
 });

@@ -1,7 +1,7 @@
 // One figure's conversation with Python: events queue up, and one request is out at a time.
 import { one, onPress } from "../dom";
 import { addressOf, type Link, linkIn, query, rememberLink } from "../page/address";
-import { announce, message, toast } from "../page/messages";
+import { announce, copy, message, toast } from "../page/messages";
 import { progress } from "../progress/store";
 import { LoadError, type Python } from "../python/client";
 import { engine } from "./engine";
@@ -39,7 +39,7 @@ export class LiveFigure {
 
     this.view.table.addEventListener("toggle", () => this.view.table.open && this.ask());
     onPress("retry", element, () => this.retry());
-    onPress("copy-link", element, () => this.copyLink());
+    onPress("copy-link", element, () => copy(addressOf(this.name), "copied", "copy-by-hand"));
     for (const type of ["pointerdown", "focusin"]) {
       element.addEventListener(type, () => engine.isWaitingForTouch && engine.start());
     }
@@ -128,7 +128,10 @@ export class LiveFigure {
   private receive(frame: Frame, events: FigureEvent[]): void {
     this.frame = frame;
     this.lastLink = frame.link;
-    const solved = frame.solved.map((task) => `${this.name}.${task}`);
+    // A figure on its own, or a course that leaves a task out, does not set that task.
+    const solved = frame.solved
+      .map((task) => `${this.name}.${task}`)
+      .filter((task) => document.querySelector(`[data-task="${task}"]`));
     const isNews = solved.length > 0 && progress.achieve(solved);
     if (isNews) toast("task-done");
     // Withdrawn numbers come back only once they match the controls.
@@ -170,18 +173,6 @@ export class LiveFigure {
     this.view.explainFailure();
     this.element.dataset.status = "stale" in this.element.dataset ? "busy" : "preview";
     this.ask();
-  }
-
-  private async copyLink(): Promise<void> {
-    const address = addressOf(this.name);
-    try {
-      await navigator.clipboard.writeText(address);
-      toast("copied");
-      announce(message("copied"));
-    } catch {
-      toast("copy-by-hand", address);
-      announce(message("copy-by-hand", address));
-    }
   }
 }
 

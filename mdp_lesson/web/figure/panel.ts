@@ -100,13 +100,15 @@ export class Panel {
     cancelAnimationFrame(this.nextPaint);
     const { canvas, context, picture } = this;
     if (!picture || !this.cssWidth) return;
-    const width = Math.round(this.cssWidth * devicePixelRatio);
+    // For paper or a PNG, the stylesheet asks for more pixels, and any animation is at its end.
+    const stillRatio = Number(this.style("still-pixel-ratio"));
+    const width = Math.round(this.cssWidth * (stillRatio || devicePixelRatio));
     const height = Math.round((width * picture.height) / picture.width);
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
 
     const elapsed = performance.now() - this.began;
-    if (!this.isOnScreen || elapsed >= this.lasts) this.lasts = 0;
+    if (stillRatio || !this.isOnScreen || elapsed >= this.lasts) this.lasts = 0;
     context.setTransform(width / picture.width, 0, 0, width / picture.width, 0, 0);
     context.clearRect(0, 0, picture.width, picture.height + 1);
     paint(context, picture.marks, this.view(picture, this.lasts ? elapsed : Infinity));

@@ -33,3 +33,15 @@ export function toast(name: string, detail?: string): void {
   };
   hiding = setTimeout(hide, detail ? 5 * TOAST_MS : TOAST_MS);
 }
+
+/** Put `text` on the clipboard and say `done`. Where that is refused, show it after `byHand`. */
+export async function copy(text: string, done: string, byHand: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    toast(done);
+    announce(message(done));
+  } catch {
+    toast(byHand, text);
+    announce(message(byHand, text));
+  }
+}

@@ -1,0 +1,15 @@
+import { engine } from "../figure/engine";
+import { mountFiguresAsParsed } from "../figure/mount";
+import { keepAddress } from "./address";
+import { chooseLanguage } from "./language";
+import { chooseTheme } from "./theme";
+
+/** What every page does in its <head>, before the first paint. */
+export function start(): void {
+  engine.startUnlessSavingData();
+  document.documentElement.classList.add("scripted");
+  chooseLanguage();
+  chooseTheme();
+  mountFiguresAsParsed();
+  keepAddress();
+}
