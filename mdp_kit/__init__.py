@@ -5,13 +5,23 @@ declares its controls, buttons and results, and draws a `Scene` of plain marks.
 """
 
 from .book import load_floor
-from .controls import Choice, Field, Number, Refusal, Slider
+from .controls import Choice, Field, Group, Number, Refusal, Slider
 from .figure import Figure
-from .floor import ARROWS, DIRECTIONS, FULL_TINT, Floor, floor_table
+from .floor import (
+    ARROWS,
+    DIRECTIONS,
+    FULL_TINT,
+    Floor,
+    diagonals,
+    floor_table,
+    quarters,
+    tint_strength,
+)
+from .html import pictured
 from .marks import Mark, Role, Style, circle, icon, line, rect, text
 from .members import Gesture, Move, Step, button, derived, gesture, result, task
 from .plot import Axis, Plot, Scale, round_ticks
-from .scene import Equation, Key, Panel, Ramp, Remark, Scene, Table
+from .scene import Code, Equation, Key, Panel, Ramp, Remark, Scene, Table
 from .words import Label, Math, Text, number, sentences, tag
 
 __all__ = [
@@ -20,11 +30,13 @@ __all__ = [
     "FULL_TINT",
     "Axis",
     "Choice",
+    "Code",
     "Equation",
     "Field",
     "Figure",
     "Floor",
     "Gesture",
+    "Group",
     "Key",
     "Label",
     "Mark",
@@ -47,12 +59,15 @@ __all__ = [
     "button",
     "circle",
     "derived",
+    "diagonals",
     "floor_table",
     "gesture",
     "icon",
     "line",
     "load_floor",
     "number",
+    "pictured",
+    "quarters",
     "rect",
     "result",
     "round_ticks",
@@ -60,4 +75,5 @@ __all__ = [
     "tag",
     "task",
     "text",
+    "tint_strength",
 ]

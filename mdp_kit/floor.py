@@ -5,9 +5,9 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from mdp_core import GridWorld
+from mdp_core import MOVES, GridWorld
 
-from .marks import Mark, Role, Style, icon, rect, text
+from .marks import Mark, Role, Style, icon, line, rect, text
 from .members import Gesture
 from .scene import Key, Panel, Ramp, Table
 from .words import Label, Text, number
@@ -37,10 +37,14 @@ class Floor(Panel):
         self.world = world
         self.size = min((self.width - 4) / cols, (tallest - 4) / rows)
         """The side of a cell."""
+        self.side = round(self.size - min(2, self.size / 12), 2)
+        """The side of a tile, which leaves a gap to the next."""
+        self.corner = round(self.size / 11, 2) if self.size > 12 else 0
         super().__init__(round(rows * self.size + 4), title, share)
         self.left, self.top = (self.width - cols * self.size) / 2, 2
         self.box = (self.left, self.top, cols * self.size, rows * self.size)
-        self.deciding = np.flatnonzero(~(world.docks | world.stairs))
+        self.is_deciding = ~(world.docks | world.stairs)
+        self.deciding = np.flatnonzero(self.is_deciding)
         """The states in which the robot has a choice to make."""
         self.add(self.tiles(self.deciding, fill="tile"))
         self._furnish()
@@ -58,9 +62,8 @@ class Floor(Panel):
 
     def square(self, x: Any, y: Any, **style: Unpack[Style]) -> Mark:
         """A tile around any centre."""
-        side = round(self.size - min(2, self.size / 12), 2)
-        corner = round(self.size / 11, 2) if self.size > 12 else 0
-        return rect(x - side / 2, y - side / 2, side, side, corner, **style)
+        side = self.side
+        return rect(x - side / 2, y - side / 2, side, side, self.corner, **style)
 
     def tint(
         self,
@@ -75,23 +78,43 @@ class Floor(Panel):
         shown = per_state[self.deciding]
         low = shown.min() if low is None else low
         high = shown.max() if high is None else high
-        # Values that differ only by rounding error must not be stretched into a pattern.
-        strength = np.clip((shown - low) / max(high - low, 1e-6), 0, 1) * FULL_TINT
+        strength = tint_strength(shown, low, high)
         self.add(self.tiles(self.deciding, fill=colour, alpha=strength, term=term, key="tint"))
         self.legend.insert(0, Ramp(label, number(low, ".1f"), number(high, ".1f"), colour, term))
 
-    def arrows(self, policy: Any, *, lift: float = 0, **style: Unpack[Style]) -> Mark:
+    def triangles(self, q: Any, label: Label, low: float, high: float) -> None:
+        """Split each cell into a triangle per action, shaded by `q[s, a]`, with a legend."""
+        x, y = self.centre(self.deciding)
+        strength = tint_strength(q[self.deciding].ravel(), low, high)
+        shapes = quarters(x, y, self.side, self.corner)
+        self.add(line(*shapes, closed=True, fill="value", alpha=strength, term="Q"))
+        self.add(diagonals(x, y, self.side, width=min(1, self.size / 40)))
+        self.legend.insert(0, Ramp(label, number(low, ".3g"), number(high, ".3g"), "value", "Q"))
+
+    def triangle_numbers(self, q: Any, hidden: Any = False) -> Mark:
+        """Two figures of `q[s, a]` in each triangle but the `hidden` ones, where they all fit."""
+        states, actions = np.nonzero(self.is_deciding[:, None] & ~np.broadcast_to(hidden, q.shape))
+        x, y = self.centre(states)
+        down, across = np.array(MOVES)[actions].T * self.size
+        labels = [number(v, ".1f" if abs(v) < 9.95 else ".0f") for v in q[states, actions].tolist()]
+        return text(
+            x + 0.3 * across, y + 0.34 * down, labels, size=9, fit=0.37 * self.size, term="Q"
+        )
+
+    def arrows(
+        self, policy: Any, *, lift: float = 0, scale: float = 1, **style: Unpack[Style]
+    ) -> Mark:
         """An arrow per deciding cell, raised by `lift` cells; short ones for a table of chances."""
         style = {"fill": "agent", "term": "pi", **style}
         if policy.ndim == 1:
             x, y = self.centre(self.deciding)
             turns = 90 * policy[self.deciding]
-            return icon("arrow", x, y - lift * self.size, 0.46 * self.size, turns, **style)
+            return icon("arrow", x, y - lift * self.size, 0.46 * scale * self.size, turns, **style)
         index, action = np.nonzero(policy[self.deciding])
         x, y = self.centre(self.deciding[index])
-        reach, turn = 0.17 * self.size, np.radians(90 * action)
+        reach, turn = 0.17 * scale * self.size, np.radians(90 * action)
         x, y = x + reach * np.sin(turn), y - lift * self.size - reach * np.cos(turn)
-        return icon("arrow", x, y, 0.27 * self.size, 90 * action, **style)
+        return icon("arrow", x, y, 0.27 * scale * self.size, 90 * action, **style)
 
     def numbers(self, per_state: Any, *, drop: float = 0, **style: Unpack[Style]) -> Mark:
         """A number per deciding cell, lowered by `drop` cells, shown only where they all fit."""
@@ -122,6 +145,30 @@ class Floor(Panel):
                 self.add(self.square(x, y, fill=key.colour, alpha=0.13))
                 self.add(icon(key.icon, x, y, 0.8 * self.size, **paid))
                 self.legend.append(key)
+
+
+def tint_strength(values: Any, low: float, high: float) -> Any:
+    """The `alpha` that shades `values` on a scale from `low` to `high`."""
+    # Values that differ only by rounding error must not be stretched into a pattern.
+    return np.clip((values - low) / max(high - low, 1e-6), 0, 1) * FULL_TINT
+
+
+def quarters(x: Any, y: Any, side: float, corner: float = 0) -> tuple[Any, Any]:
+    """The `xs` and `ys` of four triangles, in the order of the actions, per rounded square."""
+    edge, cut = side / 2, side / 2 - 0.3 * corner
+    along = np.array([0, -cut, corner - edge, edge - corner, cut])
+    out = np.array([0, cut, edge, edge, cut])
+    down, across = np.array(MOVES).T[:, :, None]
+    xs = np.reshape(x, (-1, 1, 1)) + across * out - down * along
+    ys = np.reshape(y, (-1, 1, 1)) + down * out + across * along
+    return xs.reshape(-1, len(out)), ys.reshape(-1, len(out))
+
+
+def diagonals(x: Any, y: Any, side: float, width: float) -> Mark:
+    """The seams between the four triangles of each square."""
+    reach = side / 2 * np.array([-1, 1, 0, 1, -1])
+    xs, ys = np.reshape(x, (-1, 1)) + reach, np.reshape(y, (-1, 1)) + reach * [1, 1, 1, -1, -1]
+    return line(xs, ys, stroke="paper", width=width)
 
 
 def floor_table(world: GridWorld, describe: Callable[[int], Label]) -> Table:

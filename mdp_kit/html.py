@@ -1,11 +1,12 @@
 """The parts of a scene that are text rather than canvas, as HTML in every language."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cache
 
 from .icons import ICONS
-from .scene import Equation, Key, Panel, Part, Ramp, Remark, Table
-from .words import Label, Translator
+from .scene import Code, Equation, Key, Panel, Part, Ramp, Remark, Table
+from .words import Label, Text, Translator
 
 
 def body(part: Part, say: Translator) -> str:
@@ -20,10 +21,19 @@ def body(part: Part, say: Translator) -> str:
             return f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody>{foot}</table>"
         case Equation():
             chunks = " ".join(f"<span>{say.html(chunk)}</span>" for chunk in part.chunks)
-            return f'<p class="live-equation">{chunks}</p>'
+            return f'<p class="live-equation{" stacked" * part.stacked}">{chunks}</p>'
         case Remark():
             return f'<p class="remark">{say.html(part.words)}</p>'
-    raise TypeError(f"a scene is made of panels, tables, equations and remarks, not {part!r}")
+        case Code():
+            return say.html(part.source)
+    raise TypeError(f"a scene is made of panels, tables, equations, remarks and code, not {part!r}")
+
+
+def pictured(icon: str, label: Text) -> Text:
+    """`label` with one of the icons before it, for an option or a button."""
+    marked = copy(label)
+    marked.picture = _swatch(icon, "icon")
+    return marked
 
 
 def _row(cells: Sequence[Label], say: Translator) -> str:

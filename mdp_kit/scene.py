@@ -84,10 +84,15 @@ class Table(Part):
 
 
 class Equation(Part):
-    """A formula with live numbers in it. Lines break only between its `chunks`."""
+    """A formula with live numbers in it. Lines break only between its `chunks`.
 
-    def __init__(self, *chunks: Label, title: Label | None = None, share: float = 0) -> None:
-        self.chunks, self.title, self.share = chunks, title, share
+    If `stacked`, each chunk has a line of its own, so the height never depends on the numbers.
+    """
+
+    def __init__(
+        self, *chunks: Label, title: Label | None = None, share: float = 0, stacked: bool = False
+    ) -> None:
+        self.chunks, self.title, self.share, self.stacked = chunks, title, share, stacked
 
 
 class Remark(Part):
@@ -95,6 +100,15 @@ class Remark(Part):
 
     def __init__(self, words: Label, share: float = 0) -> None:
         self.words, self.share = words, share
+
+
+class Code(Part):
+    """Source code, folded away under the controls, with a button that copies it."""
+
+    kind = "code"
+
+    def __init__(self, source: str, title: Label) -> None:
+        self.source, self.title = source, title
 
 
 class Scene:

@@ -10,3 +10,5 @@ POLICY = Text("Policy $π$")
 OPTIMAL, RANDOM = Text("Optimal"), Text("Random")
 VALUE = Text("value $V$")
 POLICY_KEY = Key("arrow", "agent", Text("policy"), "pi")
+VALUE_RANGE = (-20, 10)
+"""One scale for shading, so that pictures of different policies can be compared."""
