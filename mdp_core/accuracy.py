@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import EPSILON, Floats, Ints, max_norm
+from .bellman import TIE
 from .errors import ConvergenceError, ModelError
 from .model import MDP
 
 DEFAULT_TOL = 1e-6
+LONGEST_HORIZON = 1e6  # beyond this, 1 / (1 − γ) is no use as a bound and γ is treated like 1
 
 
 class Solution(NamedTuple):
@@ -29,9 +31,9 @@ class Solution(NamedTuple):
     error_bound: float
 
 
-def rounding(values: Floats) -> float:
-    """The error that floating point may leave in one backup of `values`."""
-    return 2 * EPSILON * max_norm(values)
+def rounding(scale: float) -> float:
+    """The error that floating point may leave in one backup of values of this size."""
+    return 2 * EPSILON * scale
 
 
 class Tolerance:
@@ -47,15 +49,18 @@ class Tolerance:
         self.mdp, self.strict = mdp, tol is not None
         self.target = tol or DEFAULT_TOL * min(1.0, max_norm(mdp.expected_reward[mdp.available]))
 
+    def tie(self, scale: float) -> float:
+        """The usual margin for ties, narrowed if losing it at every step would exceed the target."""
+        return min(TIE * scale, max(self.target * (1 - self.mdp.gamma), 4 * rounding(scale)))
+
     def is_met(self, error: float, values: Floats, horizon: float) -> bool:
         """Whether `error` is small enough, given that rounding adds up over `horizon` steps."""
-        if error <= self.target:
+        floor = rounding(max_norm(values)) * horizon
+        if error <= self.target or (error <= 8 * floor and not self.strict):
             return True
-        if error > 8 * rounding(values) * horizon:
-            return False
-        if self.strict:
+        if self.target < floor and error <= 8 * floor:
             raise self.unmet("in floating point at this scale", error, values)
-        return True
+        return False
 
     def unmet(self, when: str, error: float, worst: Floats) -> ConvergenceError:
         where = self.mdp.describe(int(np.abs(worst).argmax()))

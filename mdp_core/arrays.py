@@ -46,3 +46,12 @@ def ranges(starts: Ints, counts: Ints) -> Ints:
 def sum_by(group: Ints, terms: Floats, n_groups: int) -> Floats:
     """The sum of the terms in each group."""
     return np.bincount(group, terms, n_groups).astype(float, copy=False)
+
+
+def first_true(rows: Bools) -> Ints:
+    """`rows.argmax(axis=0)` where every column holds a True; far quicker on a few long rows."""
+    if rows.shape[1] < 50 * len(rows):
+        return np.asarray(rows.argmax(axis=0))
+    countdown = np.arange(len(rows), 0, -1, dtype=np.min_scalar_type(len(rows)))
+    highest: Ints = (rows * countdown[:, None]).max(axis=0).astype(np.intp)
+    return len(rows) - highest

@@ -15,7 +15,7 @@ from .arrays import ArrayLike, Bools, Floats, Ints, frozen
 from .episodes import Episodes
 from .errors import FloorError, ModelError
 from .model import MDP
-from .tables import Table
+from .tables import Floor, Table
 
 UP, RIGHT, DOWN, LEFT = range(4)
 ACTIONS = ("up", "right", "down", "left")
@@ -114,6 +114,9 @@ class GridWorld:
             reward=reward.take(_HEADINGS, axis=1).ravel(),
             ends=final[target].take(_HEADINGS, axis=1).ravel(),
             action_names=ACTIONS,
+            floor=Floor(
+                self.cells, self.moves, frozen(final), frozen(on_arrival), float(step), slip
+            ),
         )
         return MDP(table, gamma)
 

@@ -14,9 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from . import checks
-from .accuracy import Solution, Tolerance, rounding
+from .accuracy import LONGEST_HORIZON, Solution, Tolerance, rounding
 from .arrays import ArrayLike, Floats, Ints, max_norm
 from .bellman import best_values, greedy_actions, q_values
+from .errors import ModelError
 from .evaluation import evaluate_policy, evaluation_steps, initial_values, policy_equation
 from .model import MDP
 from .policies import chosen_actions
@@ -47,14 +48,13 @@ def policy_iteration_steps(
 ) -> Iterator[Step]:
     """Evaluate exactly, improve, and repeat until the policy stays. One step per evaluation."""
     pi = _first_policy(mdp) if policy is None else chosen_actions(mdp, policy)
-    while True:
+    seen = set()  # a policy can only come round again through rounding
+    while (fingerprint := hash(pi.tobytes())) not in seen:
+        seen.add(fingerprint)
         v = evaluate_policy(mdp, pi)
         q = q_values(mdp, v)
         yield Step(pi, v, q)
-        improved = greedy_actions(q, pi, None if tie is None else max(tie, 4 * rounding(v)))
-        if (improved == pi).all():
-            return
-        pi = improved
+        pi = greedy_actions(q, pi, None if tie is None else max(tie, 4 * rounding(max_norm(v))))
 
 
 def modified_policy_iteration_steps(
@@ -99,24 +99,22 @@ def policy_iteration(
     max_iterations: int = MAX_ITERATIONS,
     policy: ArrayLike | None = None,
 ) -> Solution:
-    """V* by policy iteration, from `policy` if one is given."""
+    """V* by policy iteration, from `policy` if one is given.
+
+    With γ = 1 it starts from a policy that ends, and raises `NeverEndsError` if V* is not finite.
+    """
     tolerance = Tolerance(mdp, tol)
-    steps = policy_iteration_steps(mdp, policy, tie=0.0)
-    for count, step in enumerate(steps, 1):
-        if count >= max_iterations:
-            break
-    residual = best_values(step.q) - step.values
-    horizon = (
-        1 / (1 - mdp.gamma)
-        if mdp.gamma < 1
-        else max_norm(policy_equation(mdp, step.policy)[0].values(np.ones(mdp.n_states)))
-    )
-    error = (max_norm(residual) + rounding(step.values)) * horizon
-    if not tolerance.is_met(error, step.values, horizon):
-        raise tolerance.unmet(f"in {count} iterations", error, residual)
-    return Solution(
-        step.values, greedy_actions(step.q) if mdp.gamma < 1 else step.policy, count, error
-    )
+    limit = checks.at_least(1, max_iterations, "max_iterations")
+    if policy is not None and mdp.gamma == 1:
+        raise ModelError("with gamma = 1, policy iteration has to choose its own first policy")
+    count = 0
+    for tie in None, 0.0:  # differences small enough to pass for ties can still add up to tol
+        for step in islice(policy_iteration_steps(mdp, policy, tie), limit - count):
+            count, policy = count + 1, step.policy
+        error, horizon = _error_of_policy(mdp, step)
+        if tolerance.is_met(error, step.values, horizon):
+            return _solution(step, count, error, tolerance)
+    raise tolerance.unmet(f"in {count} iterations", error, best_values(step.q) - step.values)
 
 
 def _first_policy(mdp: MDP) -> Ints:
@@ -129,11 +127,49 @@ def _converge(
     tolerance = Tolerance(mdp, tol)
     limit = checks.at_least(1, limit, "max_iterations")
     if mdp.gamma == 1:
-        return policy_iteration(mdp, tol)
+        return _converge_undiscounted(steps_from, tolerance, policy_iteration(mdp, tol), limit)
     horizon = 1 / (1 - mdp.gamma)
-    for count, (_, values, q) in enumerate(islice(steps_from(None), limit), 1):
-        residual = best_values(q) - values
-        error = (max_norm(residual) + rounding(values)) * horizon
-        if tolerance.is_met(error, values, horizon):
-            return Solution(values, greedy_actions(q), count, error)
+    for count, step in enumerate(islice(steps_from(None), limit), 1):
+        residual = best_values(step.q) - step.values
+        error = (max_norm(residual) + rounding(max_norm(step.values))) * horizon
+        if tolerance.is_met(error, step.values, horizon):
+            return _solution(step, count, error, tolerance)
     raise tolerance.unmet(f"in {limit} iterations", error, residual)
+
+
+def _converge_undiscounted(
+    steps_from: Callable[[Floats], Iterator[Step]],
+    tolerance: Tolerance,
+    exact: Solution,
+    limit: int,
+) -> Solution:
+    """With γ = 1 no residual bounds the error, so measure it against the exact solution.
+
+    Sweeps from zero can stall above V*. From the values of a policy that ends they rise to it.
+    """
+    start = evaluate_policy(tolerance.mdp, settling_policy(tolerance.mdp))
+    for count, step in enumerate(islice(steps_from(start), limit), 1):
+        error = max_norm(step.values - exact.values) + exact.error_bound
+        if tolerance.is_met(error, step.values, horizon=count):
+            return Solution(step.values, exact.policy, count, error)
+    raise tolerance.unmet(f"in {limit} iterations", error, step.values - exact.values)
+
+
+def _error_of_policy(mdp: MDP, step: Step) -> tuple[float, float]:
+    """How far an exactly evaluated policy is from V*, and the steps over which rounding adds up."""
+    best, noise = best_values(step.q), rounding(max_norm(step.values))
+    if mdp.gamma < 1 - 1 / LONGEST_HORIZON:
+        horizon = 1 / (1 - mdp.gamma)
+    else:  # the length of this policy's episodes stands in for that of the optimal one's
+        horizon = max_norm(policy_equation(mdp, step.policy)[0].values(np.ones(mdp.n_states)))
+    if mdp.gamma < 1:
+        return (max_norm(best - step.values) + noise) * horizon, horizon
+    gain = max_norm(best - step.q[np.arange(mdp.n_states), step.policy])
+    return (gain * horizon if gain > 4 * noise else 0.0) + noise, 1.0
+
+
+def _solution(step: Step, count: int, error: float, tolerance: Tolerance) -> Solution:
+    if tolerance.mdp.gamma >= 1 - 1 / LONGEST_HORIZON:  # the first of tied actions may never end
+        return Solution(step.values, greedy_actions(step.q, step.policy), count, error)
+    tie = tolerance.tie(max_norm(step.values))
+    return Solution(step.values, greedy_actions(step.q, tie=tie), count, error)

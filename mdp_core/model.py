@@ -63,6 +63,7 @@ class MDP:
     counts: Ints
     offsets: Ints
     width: int
+    floor: tables.Floor | None
 
     def __init__(self, table: tables.Table, gamma: float) -> None:
         """Check a table and take over its arrays."""
@@ -80,6 +81,7 @@ class MDP:
             available=table.counts > 0,
             next_state=table.next_state,
             reward=table.reward,
+            floor=table.floor,
         )
         self._check_rows(table)
         self._set(chance=self._normalised(table.chance))

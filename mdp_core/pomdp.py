@@ -105,7 +105,7 @@ def update_belief(pomdp: POMDP, belief: ArrayLike, action: int, observation: int
     if not weights.any():
         raise ModelError(
             f"observation {o} is impossible after action {pomdp.mdp.action_names[action]!r} "
-            f"from belief {belief}"
+            f"from belief {np.asarray(belief)}"
         )
     return weights / float(weights.sum())
 

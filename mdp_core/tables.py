@@ -16,6 +16,17 @@ Nested: TypeAlias = Mapping[Any, Any] | Sequence[Any]
 MAX_INDEX = 2**31 - 1
 
 
+class Floor(NamedTuple):
+    """What a table was made from, if it is a floor. Only `solve` looks at this, to save work."""
+
+    cells: Ints
+    moves: Ints
+    final: Bools
+    on_arrival: Floats
+    step: float
+    slip: float
+
+
 class Table(NamedTuple):
     """One row per transition, sorted by state and action; (s, a) has `counts[s, a]` rows."""
 
@@ -26,6 +37,7 @@ class Table(NamedTuple):
     ends: Bools
     state_names: Sequence[Hashable] = ()
     action_names: Sequence[Hashable] = ()
+    floor: Floor | None = None
 
 
 def from_arrays(P: ArrayLike, R: ArrayLike) -> Table:
@@ -35,7 +47,7 @@ def from_arrays(P: ArrayLike, R: ArrayLike) -> Table:
     if R.shape not in (P.shape, P.shape[:2]):
         raise ModelError(f"R has shape {R.shape}; expected {P.shape[:2]} or {P.shape}")
     R = R.reshape(*P.shape[:2], -1)
-    available = ~np.isneginf(R).all(axis=2)
+    available = ~np.asarray(np.isneginf(R).all(axis=2))
 
     # An available action keeps a row even if all its chances are 0, so that its sum is checked.
     listed = (P != 0) | np.isnan(R) if R.shape == P.shape else P != 0

@@ -22,7 +22,7 @@ def settling_policy(mdp: MDP) -> Ints:
     can_end = (mdp.total(mdp.chance * mdp.ends) > 0).any(axis=1)
     moves = (mdp.chance > 0) & ~mdp.ends
     backwards = Graph(mdp.n_states, mdp.next_state[moves], mdp.state[moves])
-    distance = backwards.distances(rests | can_end)
+    distance = backwards.distances(np.asarray(rests | can_end))
     if (distance < 0).any():
         state = int(distance.argmin())
         raise NeverEndsError(
@@ -32,14 +32,15 @@ def settling_policy(mdp: MDP) -> Ints:
         )
     closer = mdp.ends | (distance[mdp.next_state] < distance[mdp.state])
     progress = mdp.total(mdp.chance * closer)
-    return np.where(rests, resting.argmax(axis=1), progress.argmax(axis=1))
+    policy: Ints = np.where(rests, resting.argmax(axis=1), progress.argmax(axis=1))
+    return policy
 
 
 def _resting_actions(mdp: MDP) -> Bools:
     """The actions that pay nothing and lead only to states that have such an action too."""
     resting: Bools = mdp.expected_reward == 0
     while True:
-        restless = ~mdp.ends & ~resting.any(axis=1)[mdp.next_state]
+        restless = ~mdp.ends & ~resting.any(axis=1).take(mdp.next_state)
         still = resting & (mdp.total(mdp.chance * restless) == 0)
         if (still == resting).all():
             return resting

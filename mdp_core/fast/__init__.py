@@ -1,12 +1,47 @@
-"""`solve`: the fastest way to V*."""
+"""`solve`: the same answer as the textbook solvers, with less work.
+
+Each module here suits one kind of model. It returns a solution only with a proof of its accuracy;
+otherwise it hands what it has reached to the next, and policy iteration has the last word.
+"""
 
 from __future__ import annotations
 
-from ..accuracy import Solution
-from ..iteration import modified_policy_iteration, policy_iteration
+from ..accuracy import LONGEST_HORIZON, Solution, Tolerance
+from ..arrays import Ints
+from ..iteration import policy_iteration
 from ..model import MDP
+from .floors import solve_floor
+from .mixing import solve_mixing
+from .patient import solve_patiently
+from .rows import Successors
+from .small import solve_small
+
+SMALL_MODEL = 120
+SMALL_FLOOR = 64
 
 
 def solve(mdp: MDP, tol: float | None = None) -> Solution:
-    """V* to within `tol` in the max norm, and a greedy policy."""
-    return (policy_iteration if mdp.n_states <= 200 else modified_policy_iteration)(mdp, tol)
+    """V* to within `tol` in the max norm, and an optimal policy, by the fastest way known.
+
+    A given `tol` is met, or `ConvergenceError` says why not. The default is 1e-6, adapted to very
+    small or very large rewards. With γ = 1, `NeverEndsError` names a state with no finite value.
+    """
+    if not 0 < mdp.gamma < 1 - 1 / LONGEST_HORIZON:
+        return policy_iteration(mdp, tol)
+    reached = _solve_discounted(mdp, Tolerance(mdp, tol))
+    return reached if isinstance(reached, Solution) else policy_iteration(mdp, tol, policy=reached)
+
+
+def _solve_discounted(mdp: MDP, tolerance: Tolerance) -> Solution | Ints:
+    if mdp.n_states <= (SMALL_FLOOR if mdp.floor else SMALL_MODEL):
+        return solve_small(mdp, tolerance)
+    if mdp.floor:
+        reached = solve_floor(mdp.floor, mdp.gamma, tolerance)
+        if isinstance(reached, Solution):
+            return reached
+        return solve_patiently(mdp, Successors(mdp), reached, tolerance)
+    table = Successors(mdp)
+    reached = solve_mixing(mdp, table, tolerance)
+    if isinstance(reached, Solution):
+        return reached
+    return solve_patiently(mdp, table, reached, tolerance)
