@@ -116,13 +116,25 @@ class Choice(Control[str]):
 
 
 class Field(Control[str]):
-    """Free text. `clean` returns its canonical form or raises a `Refusal`."""
+    """Free text. `clean` returns its canonical form or raises a `Refusal`.
+
+    `newline` is what stands for a line break in that form, and so in links.
+    """
 
     widget = "field"
 
-    def __init__(self, label: Label | None, default: str, clean: Callable[[str], str]) -> None:
+    def __init__(
+        self, label: Label | None, default: str, clean: Callable[[str], str], newline: str = "\n"
+    ) -> None:
         super().__init__(label, default)
-        self.clean = clean
+        self.clean, self.newline = clean, newline
 
     def parse(self, typed: str) -> str:
         return self.clean(typed)
+
+
+class Group:
+    """Controls and buttons that stand together, by name."""
+
+    def __init__(self, title: Label, *names: str) -> None:
+        self.title, self.names = title, names

@@ -3,7 +3,7 @@
 from functools import cache, cached_property
 from typing import Any, ClassVar, Self, TypeVar
 
-from .controls import Control
+from .controls import Control, Group
 from .members import Button
 from .scene import Scene
 from .words import Label
@@ -21,6 +21,8 @@ class Figure:
     title: ClassVar[Label]
     terms: ClassVar[tuple[str, ...]] = ()
     """The terms that this figure's marks carry, for formulas to link to."""
+    groups: ClassVar[tuple[Group, ...]] = ()
+    """Lays the figure out as a workbench, with the first group as its toolbar."""
 
     cause: str | None = None
     """The button, target or control behind this frame. Animate only in answer to one."""
@@ -38,6 +40,9 @@ class Figure:
 
     def changed(self, control: str) -> None:
         """Called after the reader sets a control, to drop state that no longer fits it."""
+
+    def opened(self, previous: Self) -> None:
+        """Called after a link or a reset, to keep something of the state that it replaces."""
 
     def press(self, *buttons: str) -> Self:
         """Press buttons in order, as a reader would."""

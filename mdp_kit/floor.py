@@ -31,8 +31,14 @@ class Floor(Panel):
     """
 
     def __init__(
-        self, world: GridWorld, title: Label | None = None, share: float = 1, tallest: float = 300
+        self,
+        world: GridWorld,
+        title: Label | None = None,
+        share: float = 1,
+        tallest: float = 300,
+        steady: bool = False,
     ) -> None:
+        """A `steady` panel is `tallest` high for any world, which is centred in it."""
         rows, cols = world.shape
         self.world = world
         self.size = min((self.width - 4) / cols, (tallest - 4) / rows)
@@ -40,8 +46,9 @@ class Floor(Panel):
         self.side = round(self.size - min(2, self.size / 12), 2)
         """The side of a tile, which leaves a gap to the next."""
         self.corner = round(self.size / 11, 2) if self.size > 12 else 0
-        super().__init__(round(rows * self.size + 4), title, share)
-        self.left, self.top = (self.width - cols * self.size) / 2, 2
+        super().__init__(tallest if steady else round(rows * self.size + 4), title, share)
+        self.left = (self.width - cols * self.size) / 2
+        self.top = (tallest - rows * self.size) / 2 if steady else 2
         self.box = (self.left, self.top, cols * self.size, rows * self.size)
         self.is_deciding = ~(world.docks | world.stairs)
         self.deciding = np.flatnonzero(self.is_deciding)

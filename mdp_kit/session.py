@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from typing import Any
 
-from .controls import Control, Refusal
+from .controls import Control, Field, Refusal
 from .figure import Figure
 from .frame import Frame, encode, render
 from .members import Gesture, Handler, Move, Result, Step, Task
@@ -28,6 +28,8 @@ class Session:
         self.solved: list[str] = []
         self.notices: list[Text] = []
         self.rejected: list[str] = []
+        self.drafts: dict[str, Text] = {}
+        """Fields that hold refused text, with the reason. It stays until they get a new value."""
 
     def after(self, events: Iterable[Event]) -> "Session":
         """The session once `events` have happened. This one is left as it was."""
@@ -60,11 +62,27 @@ class Session:
                 figure.members(Handler)[name].function(figure, Gesture(**event["gesture"]))
         except Refusal as refusal:
             self.notices, self.rejected = [refusal.reason], [name]
+            if name in figure.members(Field):
+                self.drafts = {**self.drafts, name: refusal.reason}
+            self._keep_drafts(figure, name)
             return
+        self.drafts = {field: why for field, why in self.drafts.items() if field != name}
+        self._keep_drafts(figure, name)
         figure.cause = name
         self.figure = figure
         if event["settled"]:
             self._judge()
+
+    def _keep_drafts(self, figure: Figure, cause: str) -> None:
+        """Go on refusing each other field whose value is the same in `figure`."""
+        self.drafts = {
+            name: reason
+            for name, reason in self.drafts.items()
+            if getattr(figure, name) == getattr(self.figure, name)
+        }
+        others = [name for name in self.drafts if name != cause]
+        self.rejected += others
+        self.notices += [self.drafts[name] for name in others]
 
     @staticmethod
     def _set(figure: Figure, name: str, typed: str) -> None:
@@ -75,8 +93,9 @@ class Session:
 
     def _open(self, values: dict[str, str]) -> None:
         """Start afresh from a link. Resetting is opening the empty link."""
+        previous = self.figure
         self.figure = self.at_rest = self.kind()
-        self.moves, self.holding = [], None
+        self.moves, self.holding, self.drafts = [], None, {}
         for name, typed in values.items():
             try:
                 if name not in self.kind.members(Control):
@@ -87,6 +106,7 @@ class Session:
                 setting = f"{name}={typed}"
                 setting = setting if len(setting) <= 40 else setting[:39] + "…"
                 self.notices += [notice.format(setting=setting), refusal.reason]
+        self.figure.opened(previous)
 
     def _judge(self) -> None:
         """Tick the tasks that this move made true. What a link made true does not count."""

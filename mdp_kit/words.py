@@ -19,6 +19,8 @@ class Text:
     """
 
     term: str | None = None
+    picture = ""
+    """Markup that goes before the words: see `html.pictured`."""
 
     def __init__(self, source: str, /, **translations: str) -> None:
         self.source = source
@@ -91,8 +93,12 @@ class Translator:
         """The label as one span per language, of which the page shows the chosen ones."""
         versions = {lang: self._render(label, lang, as_html=True) for lang in self.catalogs}
         if len(set(versions.values())) == 1:
-            return versions.popitem()[1]
-        return "".join(f'<span class="t" lang="{k}">{text}</span>' for k, text in versions.items())
+            words = versions.popitem()[1]
+        else:
+            words = "".join(f'<span class="t" lang="{k}">{v}</span>' for k, v in versions.items())
+        if isinstance(label, Text) and label.picture:
+            return f'<span class="pictured">{label.picture}<span>{words}</span></span>'
+        return words
 
     def _render(self, label: Label, lang: str, as_html: bool) -> str:
         if isinstance(label, str):

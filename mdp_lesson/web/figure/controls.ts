@@ -1,5 +1,5 @@
 // A figure's form: turns what the reader does into events, and shows the state that comes back.
-import { all, nearest } from "../dom";
+import { all, nearest, one } from "../dom";
 import type { FigureEvent } from "./frame";
 
 type Input = HTMLInputElement | HTMLTextAreaElement;
@@ -7,10 +7,14 @@ type Input = HTMLInputElement | HTMLTextAreaElement;
 export class Controls {
   private readonly inputs: Input[];
   private readonly buttons: HTMLButtonElement[];
+  private readonly notice: HTMLElement;
+  private readonly firstGroup: HTMLElement | null;
 
   constructor(form: HTMLElement, send: (event: FigureEvent) => void) {
     this.inputs = all<Input>("input[name], textarea[name]", form);
     this.buttons = all<HTMLButtonElement>("button[name]", form);
+    this.notice = one("[data-slot=notice]", form);
+    this.firstGroup = this.notice.parentElement;
     const forward = ({ target, type }: Event) => {
       const input = target as Input;
       const settled = type === "change";
@@ -35,7 +39,9 @@ export class Controls {
       const value = values[input.name];
       if (leave.includes(input.name)) continue;
       if (input.type === "radio") (input as HTMLInputElement).checked = input.value === value;
-      else input.value = input.type === "number" ? value.replace(/\.0$/, "") : value;
+      else if (input.type === "number") input.value = value.replace(/\.0$/, "");
+      else if (input.dataset.newline) input.value = value.replaceAll(input.dataset.newline, "\n");
+      else input.value = value;
       echo(input);
     }
   }
@@ -44,6 +50,10 @@ export class Controls {
   flag(disabled: string[], rejected: string[]): void {
     for (const button of this.buttons) toggle(button, "aria-disabled", disabled);
     for (const input of this.inputs) toggle(input, "aria-invalid", rejected);
+    // Among several groups, the reason for a refusal goes with the control that it is about.
+    const refused = this.inputs.find((input) => input.name === rejected[0]);
+    const group = refused?.closest(".controls") ?? this.firstGroup;
+    if (group !== this.notice.parentElement) group?.append(this.notice);
   }
 }
 
