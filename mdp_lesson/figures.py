@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +20,7 @@ from mdp_kit.words import Translator
 from .course import Course
 from .errors import BuildError, Place
 from .labels import script_catalogs
-from .scenes import Fault, declaration_faults, scene_faults
+from .scenes import Fault, declaration_faults, scene_faults, unfilled_gap
 from .source import blaming, find_key, read_text
 from .syntax import locate, with_neighbours
 
@@ -96,13 +96,16 @@ class Script:
             scene = session.figure.draw()
             self._refuse(scene_faults(session.figure, scene))
             if [part.kind for part in scene.parts] != [part.kind for part in self.parts]:
-                self._refuse(iter([Fault("every frame must have the same kinds of parts")]))
-            frame: Frame = json.loads(session.reply(with_table=True))
+                self._refuse([Fault("every frame must have the same kinds of parts")])
+            try:
+                frame: Frame = json.loads(session.reply(with_table=True))
+            except KeyError as error:  # The scene is drawn, so what is missing is in a label.
+                self._refuse([unfilled_gap(str(error.args[0]))])
         return frame
 
-    def _refuse(self, faults: Iterator[Fault]) -> None:
-        for cause, word in faults:
-            raise BuildError(cause, locate(word, self.sources) or self._draw)
+    def _refuse(self, faults: Iterable[Fault]) -> None:
+        for cause, pattern in faults:
+            raise BuildError(cause, locate(pattern, self.sources) or self._draw)
 
     @cached_property
     def _draw(self) -> Place:

@@ -1,5 +1,6 @@
 """Finds what is wrong with a figure before the painter silently draws it wrong."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple, get_args
 
@@ -21,7 +22,7 @@ _RESERVED = {"reset", "cause", "title", "terms", *(n for n in vars(Figure) if n[
 
 class Fault(NamedTuple):
     cause: str
-    word: str = "draw"
+    pattern: str = "draw"
     """What to look for in the script, to give the author a line."""
 
 
@@ -43,6 +44,9 @@ def scene_faults(figure: Figure, scene: Scene) -> Iterator[Fault]:
         yield Fault(f"`draw` must return a Scene, not {type(scene).__name__}")
     if not callable(scene.table) or not isinstance(scene.table(), Table):
         yield Fault("a scene's `table` is a function that returns a Table", "table")
+    for name in figure.members(Result):
+        if isinstance(value := getattr(figure, name), float) and not np.isfinite(value):
+            yield Fault(f"`{name}` is {value}; a result with no answer is None", name)
     for panel in (part for part in scene.parts if isinstance(part, Panel)):
         for mark in panel.marks:
             yield from _mark_faults(mark)
@@ -53,7 +57,14 @@ def scene_faults(figure: Figure, scene: Scene) -> Iterator[Fault]:
         for target in panel.targets:
             yield from _unknown("mode", target["mode"], ("tap", "drag", "paint"))
             if (name := target["name"]) not in figure.members(Handler):
-                yield Fault(f"the target `{name}` needs a `@gesture` method of that name", name)
+                yield Fault(
+                    f"the target `{name}` needs a `@gesture` method of that name", re.escape(name)
+                )
+
+
+def unfilled_gap(name: str) -> Fault:
+    cause = f"this label's gap {{{name}}} is not filled; add .format({name}=...)"
+    return Fault(cause, rf".*\{{{re.escape(name)}[:}}].*")
 
 
 def _mark_faults(mark: Mark) -> Iterator[Fault]:
@@ -64,6 +75,9 @@ def _mark_faults(mark: Mark) -> Iterator[Fault]:
     for option in ("fill", "stroke"):
         yield from _unknown("colour", mark.get(option) or "ink", _ROLES)
     yield from _unknown("icon", mark.get("icon", "dot"), ICONS)
+    for name in ("x", "y", "w", "h", "r", "xs", "ys"):
+        if not np.isfinite(mark.get(name, 0)).all():
+            yield Fault(f"the `{name}` of a `{mark['mark']}` is not a finite number")
     columns = {name: mark[name] for name in _COLUMNS if np.ndim(mark.get(name, 0)) == 1}
     if len({len(column) for column in columns.values()} - {1}) > 1:
         lengths = ", ".join(f"{name} has {len(column)}" for name, column in columns.items())
@@ -72,4 +86,6 @@ def _mark_faults(mark: Mark) -> Iterator[Fault]:
 
 def _unknown(what: str, name: Any, known: Collection[str]) -> Iterator[Fault]:
     if not isinstance(name, str) or name not in known:
-        yield Fault(f"there is no {what} `{name}`; use one of {', '.join(known)}", str(name))
+        yield Fault(
+            f"there is no {what} `{name}`; use one of {', '.join(known)}", re.escape(str(name))
+        )

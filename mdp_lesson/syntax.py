@@ -1,6 +1,7 @@
 """Reads a course's Python without running it: what it imports, and where a word stands."""
 
 import ast
+import re
 import sys
 from collections.abc import Iterator
 from functools import lru_cache
@@ -39,18 +40,18 @@ def with_neighbours(script: Path) -> list[Path]:
     return paths
 
 
-def locate(word: str, paths: list[Path]) -> Place | None:
-    """Where `word` first stands as a string, a keyword, or a name being defined."""
+def locate(pattern: str, paths: list[Path]) -> Place | None:
+    """The first string, keyword or newly defined name that matches `pattern`."""
     for path in paths:
         for node in nodes_of(path):
             match node:
                 case (
-                    ast.Constant(name)
-                    | ast.keyword(name)
+                    ast.Constant(str(name))
+                    | ast.keyword(str(name))
                     | ast.FunctionDef(name)
                     | ast.ClassDef(name)
                     | ast.Name(name, ast.Store())
-                ) if name == word:
+                ) if re.fullmatch(pattern, name):
                     return Place(path, node.lineno)
     return None
 

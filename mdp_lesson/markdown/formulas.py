@@ -3,7 +3,7 @@
 import re
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, lheading
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 
@@ -26,6 +26,7 @@ _HIDDEN_BAR = "\ue000"
 def formulas(md: MarkdownIt) -> None:
     interrupts = ["paragraph", "reference", "blockquote", "list"]
     md.block.ruler.before("table", "equation", _equation, {"alt": interrupts})
+    md.block.ruler.at("lheading", _underlined_heading)
     md.inline.ruler.before("escape", "formula", _formula)
     md.core.ruler.before("block", "hide_bars", _hide_bars)
     md.core.ruler.after("block", "restore_bars", _restore_bars)
@@ -53,6 +54,8 @@ def _equation(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     closer = _CLOSERS.get(line(first)[:2])
     if closer is None or state.is_code_block(first):
         return False
+    if silent and _leaves_open(state.getLines(state.line, first, 0, False)):
+        return False  # This closes a formula that opened among words.
     last, source = first, line(first)[2:]
     while closer not in source and last + 1 < end and not state.isEmpty(last + 1):
         last += 1
@@ -67,6 +70,25 @@ def _equation(state: StateBlock, first: int, end: int, silent: bool) -> bool:
         token.info, token.map = rest.strip(), [first, last + 1]
         state.line = last + 1
     return True
+
+
+def _underlined_heading(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """A lone `=` inside a formula that opened among words underlines nothing."""
+    known = len(state.tokens)
+    if not lheading(state, first, end, silent):
+        return False
+    if not _leaves_open(state.tokens[-2].content):
+        return True
+    del state.tokens[known:]
+    state.line = first
+    return False
+
+
+def _leaves_open(words: str) -> bool:
+    outside_code = re.sub(r"`[^`]*`", "", words)
+    return outside_code.count("$$") % 2 == 1 or outside_code.rfind("\\[") > outside_code.rfind(
+        "\\]"
+    )
 
 
 def _hide_bars(state: StateCore) -> None:

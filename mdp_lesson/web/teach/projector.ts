@@ -27,7 +27,7 @@ export function project(figure: HTMLElement): void {
   leave = () => {
     listening.abort();
     root.classList.remove("projecting");
-    figure.classList.remove("projected");
+    figure.classList.remove("projected", "beside");
     root.style.removeProperty("font-size");
     figure.style.removeProperty("--largest-text");
     dispatchEvent(new Event("restyle"));
@@ -43,20 +43,32 @@ export async function leaveProjector(): Promise<void> {
   restore?.();
 }
 
-/** Everything in a figure is measured in rem, so the root's font size scales it all. */
+/** The controls go below the picture or beside it, whichever makes type and picture larger. */
 function fit(figure: HTMLElement): void {
-  let [low, high] = [SMALLEST, LARGEST];
+  const [below, beside] = [false, true].map((isBeside) => {
+    figure.classList.toggle("beside", isBeside);
+    const type = largestType(figure);
+    root.style.fontSize = `${type}px`;
+    return { isBeside, type, merit: type * (figure.querySelector(".surface")?.clientWidth ?? 1) };
+  });
+  const best = beside.merit > below.merit ? beside : below;
+  const size = best.type || USUAL;
+  figure.classList.toggle("beside", best.isBeside);
+  root.style.fontSize = `${size}px`;
+  figure.style.setProperty("--largest-text", String((CANVAS_TEXT * size) / USUAL));
+  dispatchEvent(new Event("restyle"));
+}
+
+/** A figure is measured in rem, so the root's font size scales it all. Zero if none fits. */
+function largestType(figure: HTMLElement): number {
+  let [low, high, best] = [SMALLEST, LARGEST, 0];
   while (high - low > 0.25) {
     const middle = (low + high) / 2;
     root.style.fontSize = `${middle}px`;
-    if (fits(figure)) low = middle;
+    if (fits(figure)) best = low = middle;
     else high = middle;
   }
-  root.style.fontSize = `${low}px`;
-  if (!fits(figure)) low = USUAL;
-  root.style.fontSize = `${low}px`;
-  figure.style.setProperty("--largest-text", String((CANVAS_TEXT * low) / USUAL));
-  dispatchEvent(new Event("restyle"));
+  return best;
 }
 
 function fits(figure: HTMLElement): boolean {
