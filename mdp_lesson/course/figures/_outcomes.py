@@ -1,13 +1,13 @@
 """What one command can lead to, drawn on the floor and in a close-up of its cell."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
-from mdp_core import MDP, MOVES, GridWorld
+from mdp_core import MDP, MOVES
 from mdp_kit import (
     Floor,
-    Gesture,
+    Key,
     Mark,
     Math,
     Panel,
@@ -24,9 +24,14 @@ from mdp_kit import (
     tint_strength,
 )
 
-from ._warehouse import VALUE_RANGE
+from ._warehouse import VALUE_RANGE, WAREHOUSE
 
 FURNITURE = {"G": "dock", "X": "stairs", "#": "shelf"}
+DOWN, ACROSS = np.array(MOVES).T
+
+SIDE, CARD_WIDTH, CARD_HEIGHT = 128, 74, 44
+"""The close-up's cell, and the card on each side of it."""
+MIDDLE_X, MIDDLE_Y = Panel.width / 2, 158
 
 
 class Branch(NamedTuple):
@@ -54,145 +59,138 @@ def branches(mdp: MDP, values: Any, state: int, action: int) -> list[Branch]:
 
 def action_towards(dx: float, dy: float) -> int:
     """The action whose triangle holds the point this far from a cell's centre."""
-    return int(np.argmax(np.array(MOVES) @ [dy, dx]))
+    return int(np.argmax(ACROSS * dx + DOWN * dy))
 
 
-def path(branch: Branch, x: float, y: float, near: float, far: float, scale: float = 1) -> Mark:
+def draw_on_floor(floor: Floor, state: int, outcomes: list[Branch]) -> None:
+    """Mark the commanded triangle, which is the first outcome's, and where the robot may go."""
+    x, y = floor.centre(state)
+    xs, ys = quarters(x, y, floor.side, floor.corner)
+    targets = [branch.next_state for branch in outcomes]
+    floor.add(
+        floor.tiles(targets, stroke="value", width=1.5, term="Vnext", key="targets"),
+        *_picked(xs, ys, outcomes[0].heading),
+    )
+    for index, branch in enumerate(outcomes):
+        path = _path(branch, x, y, 0.22 * floor.size, 0.8 * floor.size, floor.size / 44)
+        floor.add(path | {"key": f"path {index}"})
+
+
+def _picked(xs: Any, ys: Any, action: int) -> list[Mark]:
+    """Amber on paper, since amber straight on the blue tint would turn to mud."""
+    outline = line(xs[action], ys[action], closed=True, term="Q")
+    return [
+        outline | {"fill": "paper", "key": "under"},
+        outline | {"fill": "robot", "alpha": 0.45, "key": "picked"},
+    ]
+
+
+def _path(branch: Branch, x: float, y: float, near: float, far: float, scale: float) -> Mark:
     """An arrow from `near` to `far` off a cell's centre, or a ring at `near` for staying put."""
     down, across = MOVES[branch.heading]
-    width = scale * (0.9 + 3.2 * branch.chance)
+    width = (0.7 if branch.stays else 1) * scale * (0.9 + 3.2 * branch.chance)
     look: Style = {"stroke": "sample", "width": width, "term": "P"}
     if branch.is_slip:
         look["dash"] = [1.4 * width, 2 * width]
     if branch.stays:
-        radius = 5 * scale
-        return circle(
-            x + across * (near + radius),
-            y + down * (near + radius),
-            radius,
-            **look | {"width": 0.7 * width},
-        )
-    reach = np.array([near, far])
-    return line(x + across * reach, y + down * reach, head=4 * scale + 1.7 * width, **look)
-
-
-def draw_on_floor(floor: Floor, state: int, action: int, outcomes: list[Branch]) -> None:
-    x, y = floor.centre(state)
-    xs, ys = quarters(x, y, floor.side, floor.corner)
-    targets = [branch.next_state for branch in outcomes]
-    scale = floor.size / 44
-    floor.add(
-        floor.tiles(targets, stroke="value", width=1.5, term="Vnext"),
-        line(xs[action], ys[action], closed=True, fill="robot", alpha=0.55, term="Q", key="picked"),
-        *(
-            path(b, x, y, (0.25 if b.stays else 0.2) * floor.size, 0.8 * floor.size, scale)
-            for b in outcomes
-        ),
-    )
+        reach = near + 6 * scale
+        return circle(x + across * reach, y + down * reach, 5 * scale, **look)
+    ends = np.array([near, far])
+    return line(x + across * ends, y + down * ends, head=4 * scale + 1.7 * width, **look)
 
 
 class CloseUp(Panel):
     """One cell, large enough for a finger, between the four places that it borders on."""
 
-    SIDE = 128
-    CARD = (74, 40)
+    box = (MIDDLE_X - SIDE / 2, MIDDLE_Y - SIDE / 2, SIDE, SIDE)
 
-    def __init__(self, world: GridWorld, row: int, col: int) -> None:
+    def __init__(self, row: int, col: int) -> None:
         title = Text("Row {row}, column {col}, close up").format(row=row, col=col)
-        super().__init__(292, title)
-        self.world, self.row, self.col = world, row, col
-        self.x, self.y = self.width / 2, self.height / 2
-        self.box = (self.x - self.SIDE / 2, self.y - self.SIDE / 2, self.SIDE, self.SIDE)
+        super().__init__(2 * MIDDLE_Y, title)
+        self.row, self.col = row, col
         self.add(rect(*self.box, 8, fill="tile"))
+        self.legend += [
+            Key("line", "sample", Text("command"), "P"),
+            Key("dash", "sample", Text("slip"), "P"),
+            Key("ring", "sample", Text("stays put"), "P"),
+            Key("frame", "value", Text("next state"), "Vnext"),
+        ]
 
-    def action_at(self, gesture: Gesture) -> int:
-        return action_towards(gesture.x - self.x, gesture.y - self.y)
+    @staticmethod
+    def action_at(x: float, y: float) -> int:
+        return action_towards(x - MIDDLE_X, y - MIDDLE_Y)
 
     def furniture(self, remark: Text) -> None:
         """A cell in which there is nothing to decide."""
+        name = FURNITURE[WAREHOUSE.symbols[self.row, self.col]]
         self.add(
-            icon(
-                FURNITURE[self.world.symbols[self.row, self.col]], self.x, self.y, 0.7 * self.SIDE
-            ),
-            text(self.x, self.y + self.SIDE / 2 + 20, remark, fill="muted", fit=self.width - 4),
+            icon(name, MIDDLE_X, MIDDLE_Y, 0.7 * SIDE),
+            text(MIDDLE_X, MIDDLE_Y + SIDE / 2 + 20, remark, fill="muted", fit=self.width - 4),
         )
 
     def triangles(self, q: Any, chances: Any, action: int) -> None:
-        """The four action values, the policy's arrows, and an outline round the chosen action."""
-        xs, ys = quarters(self.x, self.y, self.SIDE, 8)
-        down, across = np.array(MOVES).T
+        """The four action values, with the policy's arrows in the middle."""
+        xs, ys = quarters(MIDDLE_X, MIDDLE_Y, SIDE, 8)
+        strength, numbers = tint_strength(q, *VALUE_RANGE), [number(v) for v in q.tolist()]
         taken = np.flatnonzero(chances)
-        self.add(
-            line(
-                xs,
-                ys,
-                closed=True,
-                fill="value",
-                alpha=tint_strength(q, *VALUE_RANGE),
-                term="Q",
-                key="q",
-            ),
-            diagonals(self.x, self.y, self.SIDE, width=2),
-            line(xs[action], ys[action], closed=True, fill="robot", alpha=0.55, term="Q"),
-            line(xs[action], ys[action], closed=True, stroke="ink", width=2, term="Q"),
-            text(
-                self.x + 42 * across,
-                self.y + 46 * down,
-                [number(v) for v in q.tolist()],
-                bold=True,
-                term="Q",
-            ),
-            circle(self.x, self.y, 18, fill="paper"),
-        )
         reach, size = (0, 26) if len(taken) == 1 else (8.5, 14)
-        x, y = self.x + reach * across[taken], self.y + reach * down[taken]
-        self.add(icon("arrow", x, y, size, 90 * taken, fill="agent", term="pi"))
-
-    def outcomes(self, outcomes: list[Branch], gamma: float) -> None:
-        """A card on each side, filled in where the robot may end up."""
-        reached = {branch.heading: branch for branch in outcomes}
-        w, h = self.CARD
-        for heading, (down, across) in enumerate(MOVES):
-            x, y = self.x + across * (self.x - w / 2 - 2), self.y + down * (self.y - h / 2 - 2)
-            self._neighbour(heading, x, y, heading in reached)
-            if branch := reached.get(heading):
-                self._card(branch, x, y, gamma)
-
-    def _neighbour(self, heading: int, x: float, y: float, is_reached: bool) -> None:
-        down, across = MOVES[heading]
-        row, col = self.row + down, self.col + across
-        rows, cols = self.world.shape
-        symbol = self.world.symbols[row, col] if 0 <= row < rows and 0 <= col < cols else None
-        w, h = self.CARD
-        self.add(rect(x - w / 2, y - h / 2, w, h, 6, fill="tile", alpha=0.7))
-        if is_reached:
-            x, y = (x + w / 2 + 22, y) if down else (x, y - h / 2 - 19)
-        if symbol in FURNITURE:
-            self.add(icon(FURNITURE[symbol], x, y, 30))
-        elif symbol is None:
-            self.add(text(x, y, Text("wall"), fill="muted"))
-
-    def _card(self, branch: Branch, x: float, y: float, gamma: float) -> None:
-        down, across = MOVES[branch.heading]
-        w, h = self.CARD
-        near = self.SIDE / 2 + 4
-        far = abs(x - self.x) - w / 2 - 3 if across else abs(y - self.y) - h / 2 - 3
-        middle = (near + far) / 2
-        beside = (
-            (self.x + across * middle, self.y - 22)
-            if across
-            else (self.x + 32, self.y + down * middle)
-        )
+        x, y = MIDDLE_X + reach * ACROSS[taken], MIDDLE_Y + reach * DOWN[taken]
         self.add(
-            rect(x - w / 2, y - h / 2, w, h, 6, stroke="value", width=1.5, term="Vnext"),
-            text(x, y - 9, Math("r = {r:+g}").format(r=branch.reward), fill="reward", term="r"),
-            text(
-                x,
-                y + 9,
-                Math("V = {v:.2f}").format(v=branch.next_value),
-                fill="value",
-                term="Vnext",
-            ),
-            path(branch, self.x, self.y, near + 3 * branch.stays, far, 1.6),
-            text(*beside, number(branch.chance, ".3g"), bold=True, fill="sample", term="P"),
+            line(xs, ys, closed=True, fill="value", alpha=strength, term="Q", key="q"),
+            diagonals(MIDDLE_X, MIDDLE_Y, SIDE, width=2),
+            *_picked(xs, ys, action),
+            line(xs[action], ys[action], closed=True, stroke="agent", width=2, term="Q", key="rim"),
+            text(MIDDLE_X + 42 * ACROSS, MIDDLE_Y + 46 * DOWN, numbers, bold=True, term="Q"),
+            circle(MIDDLE_X, MIDDLE_Y, 18, fill="paper"),
+            icon("arrow", x, y, size, 90 * taken, fill="agent", term="pi"),
         )
+
+    def footnote(self, value: float, gamma: float) -> None:
+        own, discount = Math("V(s) = {v:.2f}").format(v=value), Math("γ = {g:.2f}").format(g=gamma)
+        self.add(
+            text(2, self.height - 33, own, align="left", bold=True, fill="value", term="V"),
+            text(2, self.height - 14, discount, align="left", fill="theory", term="gamma"),
+        )
+
+    def surroundings(self, outcomes: list[Branch], values: Any) -> None:
+        """A card on each side, which has the reward and the value if the robot may end up there."""
+        reached = {branch.heading: branch for branch in outcomes}
+        for heading, (down, across) in enumerate(MOVES):
+            x = MIDDLE_X + across * (MIDDLE_X - CARD_WIDTH / 2 - 2)
+            y = MIDDLE_Y + down * (MIDDLE_Y - CARD_HEIGHT / 2 - 2)
+            row, col = self.row + down, self.col + across
+            self.add(_card(x, y, fill="tile", alpha=0.7))
+            if heading in reached:
+                self._outcome(reached[heading], x, y)
+                x, y = (x + CARD_WIDTH / 2 + 22, y) if down else (x, y - CARD_HEIGHT / 2 - 19)
+            if not (0 <= row < WAREHOUSE.shape[0] and 0 <= col < WAREHOUSE.shape[1]):
+                self.add(text(x, y, Text("wall"), fill="muted"))
+            elif WAREHOUSE.symbols[row, col] in FURNITURE:
+                self.add(icon(FURNITURE[WAREHOUSE.symbols[row, col]], x, y, 30))
+            elif heading not in reached:
+                self.add(text(x, y, _worth(values[WAREHOUSE.state(row, col)]), fill="muted"))
+
+    def _outcome(self, branch: Branch, x: float, y: float) -> None:
+        down, across = MOVES[branch.heading]
+        near = SIDE / 2 + 5
+        far = (MIDDLE_X - CARD_WIDTH if across else MIDDLE_Y - CARD_HEIGHT) - 5
+        halfway = near + 10 if branch.stays and down else (near + far) / 2
+        aside_x, aside_y = (across * halfway, -22) if across else (32, down * halfway)
+        chance, reward = number(branch.chance, ".3g"), Math("r = {r:+g}").format(r=branch.reward)
+        self.add(
+            _card(x, y, stroke="value", width=1.5, term="Vnext"),
+            text(x, y - 9, reward, fill="reward", term="r"),
+            text(x, y + 10, _worth(branch.next_value), fill="value", term="Vnext"),
+            _path(branch, MIDDLE_X, MIDDLE_Y, near, far, 1.6),
+            text(
+                MIDDLE_X + aside_x, MIDDLE_Y + aside_y, chance, bold=True, fill="sample", term="P"
+            ),
+        )
+
+
+def _card(x: float, y: float, **style: Unpack[Style]) -> Mark:
+    return rect(x - CARD_WIDTH / 2, y - CARD_HEIGHT / 2, CARD_WIDTH, CARD_HEIGHT, 6, **style)
+
+
+def _worth(value: float) -> Text:
+    return Math("V = {v:.2f}").format(v=value)

@@ -1,4 +1,4 @@
-"""The three solvers on the warehouse, each as the list of stages that a reader steps through."""
+"""The three solvers on the warehouse, each as the stages that a reader steps through."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -27,13 +27,20 @@ class Stage(NamedTuple):
     values: Any
 
 
-class Yardstick(NamedTuple):
+class Yardstick:
     """What every method is measured against at one discount."""
 
-    mdp: MDP
-    optimum: Any
-    sweep_errors: list[float]
-    """Value iteration's largest error after 0, 1, … sweeps, down to the first within tolerance."""
+    def __init__(self, gamma: float) -> None:
+        self.mdp = WET.with_gamma(gamma)
+        self.optimum = mdp_core.policy_iteration(self.mdp).values
+        values = np.zeros(self.mdp.n_states)
+        self.sweep_errors = [self.error(values)]
+        """Value iteration's error after 0, 1, … sweeps, down to the first within tolerance."""
+        while self.sweep_errors[-1] >= TOLERANCE:
+            values = mdp_core.bellman_optimality(self.mdp, values)
+            self.sweep_errors.append(self.error(values))
+        self.sweeps_needed = len(self.sweep_errors) - 1
+        self.sweeps_promised = floor(self.sweeps_to_bound(TOLERANCE)) + 1
 
     def error(self, values: Any) -> float:
         return float(np.abs(values - self.optimum).max())
@@ -42,53 +49,45 @@ class Yardstick(NamedTuple):
         """γᵏ ‖V*‖: what contraction alone promises of value iteration from zero."""
         return self.mdp.gamma**sweeps * self.sweep_errors[0]
 
-    def sweeps_promised(self) -> int:
-        """The first k at which the bound is within tolerance."""
-        return floor(log(TOLERANCE / self.sweep_errors[0], self.mdp.gamma)) + 1
+    def sweeps_to_bound(self, error: float) -> float:
+        """The k at which the bound equals `error`."""
+        return log(error / self.sweep_errors[0], self.mdp.gamma)
 
 
-@lru_cache(maxsize=4)
-def yardstick(gamma: float) -> Yardstick:
-    mdp = WET.with_gamma(gamma)
-    against = Yardstick(mdp, mdp_core.policy_iteration(mdp).values, [])
-    values = np.zeros(mdp.n_states)
-    against.sweep_errors.append(against.error(values))
-    while against.sweep_errors[-1] >= TOLERANCE:
-        values = mdp_core.bellman_optimality(mdp, values)
-        against.sweep_errors.append(against.error(values))
-    return against
+yardstick = lru_cache(maxsize=4)(Yardstick)
 
 
 def stages(method: str, gamma: float, by_hand: Any = None) -> Iterator[Stage]:
     """From all-up, or from a policy made `by_hand`, until the method is done."""
     against = yardstick(gamma)
     mdp, policy = against.mdp, ALL_UP if by_hand is None else by_hand
-    if method == "policy":
-        yield Stage("start", policy, None)
-        yield from _in_turns(mdp, mdp_core.policy_iteration_steps(mdp, policy))
-        return
-    if method == "modified":
-        yield Stage("start", policy, None)
-        endless = _in_turns(
-            mdp, mdp_core.modified_policy_iteration_steps(mdp, policy, sweeps=SWEEPS)
-        )
-    else:
+    if method == "value":
         # Value iteration keeps no policy, so one made by hand enters through its values.
-        values = (
-            np.zeros(mdp.n_states) if by_hand is None else mdp_core.evaluate_policy(mdp, policy)
-        )
-        yield Stage("start", policy, values)
-        sweeps = mdp_core.value_iteration_steps(mdp, values)
-        endless = (
-            Stage("sweep", mdp_core.best_actions(s.q).argmax(axis=1), s.values) for s in sweeps
-        )
-    for stage in endless:
-        yield stage
-        if against.error(stage.values) < TOLERANCE:
-            return
+        first = np.zeros(len(policy)) if by_hand is None else mdp_core.evaluate_policy(mdp, policy)
+        yield Stage("start", policy, first)
+        yield from _until_close(_sweeps(mdp, first), against)
+        return
+    yield Stage("start", policy, None)
+    if method == "policy":
+        yield from _in_turns(mdp, mdp_core.policy_iteration_steps(mdp, policy))
+    else:
+        rounds = mdp_core.modified_policy_iteration_steps(mdp, policy, sweeps=SWEEPS)
+        yield from _until_close(_in_turns(mdp, rounds), against)
+
+
+def _sweeps(mdp: MDP, first: Any) -> Iterator[Stage]:
+    for _, values, _ in mdp_core.value_iteration_steps(mdp, first):
+        yield Stage("sweep", mdp_core.greedy_policy(mdp, values), values)
 
 
 def _in_turns(mdp: MDP, rounds: Iterator[mdp_core.Step]) -> Iterator[Stage]:
     for policy, values, _ in rounds:
         yield Stage("evaluate", policy, values)
         yield Stage("improve", mdp_core.improve_policy(mdp, policy, values), values)
+
+
+def _until_close(endless: Iterator[Stage], against: Yardstick) -> Iterator[Stage]:
+    for stage in endless:
+        yield stage
+        if against.error(stage.values) < TOLERANCE:
+            return

@@ -3,6 +3,8 @@
 from mdp_kit import Key, Text, load_floor
 
 WAREHOUSE = load_floor("warehouse")
+DECIDING = ~(WAREHOUSE.docks | WAREHOUSE.stairs)
+"""For each state, whether the robot has a choice to make there."""
 
 SLIP = Text("Slip chance")
 GAMMA = Text("Discount $γ$")

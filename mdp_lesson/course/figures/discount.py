@@ -14,10 +14,10 @@ from mdp_kit import (
     Gesture,
     Key,
     Label,
-    Math,
     Move,
     Panel,
     Plot,
+    Role,
     Scene,
     Slider,
     Style,
@@ -52,6 +52,9 @@ CORRIDOR = MDP.from_table(
 )
 WAYS = {"left": DIRECTIONS[3], "right": DIRECTIONS[1], "tie": Text("a tie")}
 STEPS_SHOWN = 40
+DELAYS = Axis(-0.5, STEPS_SHOWN, Text("delay t, in steps"))
+WEIGHTS = Axis(0, 1.16, ticks=[0, 0.5, 1])
+DISCOUNTS, WORTHS = Axis(0, 1, Text("discount γ")), Axis(0, 10, ticks=[0, 5, 10])
 
 PITCH = (Panel.width - 4) / (LAST + 1)
 BAR_UNIT, BASE = 5.6, 74
@@ -61,7 +64,7 @@ _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Discount(Figure):
-    title = Text("A small charger nearby, or a large one far away")
+    title = Text("A little soon, or a lot later")
     terms = ("V", "gamma", "r", "pi")
 
     gamma = Slider(GAMMA, 0.9, 0, 0.99, term="gamma")
@@ -74,6 +77,11 @@ class Discount(Figure):
         else:
             self.cell = Discount.cell.nearest((gesture.x - _middle(0)) / PITCH)
 
+    @gesture
+    def corridor(self, gesture: Gesture) -> None:
+        """A tap anywhere along the corridor brings the robot there."""
+        self.robot(gesture)
+
     @derived
     def solved(self) -> mdp_core.Step:
         """No route is longer than the corridor, so that many sweeps are exact."""
@@ -85,7 +93,7 @@ class Discount(Figure):
         """For each cell, whether left and whether right is among the best moves."""
         return mdp_core.best_actions(self.solved.q)
 
-    @result(Text("value of the robot’s cell"), term="V")
+    @result(Text("value of this cell"), term="V")
     def value(self) -> float:
         return float(self.solved.values[self.cell])
 
@@ -133,148 +141,111 @@ class Discount(Figure):
             Key("bars", "value", VALUE, "V"),
             POLICY_KEY,
             Key("dock", "reward", Text("charger"), "r"),
-            Key("robot", "robot", Text("drag the robot")),
+            Key("robot", "robot", Text("drag me")),
         ]
+        self._draw_values(panel)
+        self._draw_cells(panel)
+        for end, is_best in zip(PRIZES, self.best[self.cell], strict=True):
+            self._draw_route(panel, end, bool(is_best))
+        handle = (_middle(self.cell) - PITCH / 2, DECK, PITCH, DECK_HEIGHT)
+        panel.target("corridor", Text("The corridor"), (2, 2, panel.width - 4, DECK + DECK_HEIGHT))
+        panel.target("robot", Text("The robot in the corridor"), handle, "drag")
+        return panel
+
+    def _draw_values(self, panel: Panel) -> None:
         values, x = self.solved.values[CELLS], _middle(CELLS)
-        tops, elsewhere = BASE - BAR_UNIT * values, self.cell != CELLS
-        strength = np.where(elsewhere, 0.42, 1)
-        ends, side = _middle(np.array([*PRIZES])), PITCH - 2
-        row, way = np.nonzero(self.best[CELLS])
-        is_tied = self.best[CELLS].all(axis=1)[row]
-        sign, upper, lower = 2 * way - 1, DECK + 16, DECK + 37
+        tops, strength = BASE - BAR_UNIT * values, np.where(self.cell == CELLS, 1, 0.42)
         numbers = [number(value, ".1f") for value in values.tolist()]
         panel.add(
             rect(x - 11, tops, 22, BASE - tops, 2, fill="value", alpha=strength, term="V", key="V"),
             text(x, tops - 8, numbers, size=12, fill="value", term="V", key="numbers"),
-            rect(x - side / 2, DECK, side, DECK_HEIGHT, 4, fill="tile"),
+        )
+
+    def _draw_cells(self, panel: Panel) -> None:
+        ends, side, upper, lower = _middle(np.array([*PRIZES])), PITCH - 2, DECK + 16, DECK + 37
+        free, prizes = CELLS[self.cell != CELLS], [f"+{prize}" for prize in PRIZES.values()]
+        # A tie gets two small arrows, back to back.
+        index, way = np.nonzero(self.best[CELLS])
+        is_tied, sign = self.best[CELLS].all(axis=1)[index], 2 * way - 1
+        x, size = _middle(CELLS[index]) + 6 * sign * is_tied, 17 - 5 * is_tied
+        panel.add(
+            rect(_middle(CELLS) - side / 2, DECK, side, DECK_HEIGHT, 4, fill="tile"),
             rect(ends - side / 2, DECK, side, DECK_HEIGHT, 4, fill="reward", alpha=0.13),
             icon("dock", ends, upper, [21, 31], term="r"),
-            text(
-                ends, lower, [f"+{r}" for r in PRIZES.values()], bold=True, fill="reward", term="r"
-            ),
-            text(x[elsewhere], upper, [str(cell) for cell in CELLS[elsewhere]], fill="muted"),
-            icon(
-                "arrow",
-                x[row] + 6 * sign * is_tied,
-                lower,
-                17 - 5 * is_tied,
-                90 * sign,
-                fill="agent",
-                term="pi",
-            ),
+            text(ends, lower, prizes, bold=True, fill="reward", term="r"),
+            text(_middle(free), upper, [str(cell) for cell in free], fill="muted"),
+            icon("arrow", x, lower, size, 90 * sign, fill="agent", term="pi"),
             icon("robot", _middle(self.cell), upper - 1, 29, key="robot"),
         )
-        for end, is_best in zip(PRIZES, self.best[self.cell], strict=True):
-            self._hop(panel, end, is_best)
-        handle = (_middle(self.cell) - PITCH / 2, DECK, PITCH, DECK_HEIGHT)
-        panel.target("robot", Text("The robot in the corridor"), handle, "drag")
-        return panel
 
-    def _hop(self, panel: Panel, end: int, is_best: bool) -> None:
+    def _draw_route(self, panel: Panel, end: int, is_best: bool) -> None:
         """An arc per move from the robot to one end, and what the prize is worth by then."""
         stops = _middle(np.linspace(self.cell, end, self._delay(end) + 2))
         xs = stops[:-1, None] + (stops[1] - stops[0]) * np.array([0.06, 0.5, 0.94])
         ys = DECK + DECK_HEIGHT + np.array([3, 19, 3])
-        look: Style = {"stroke": "agent", "width": 1.6, "term": "pi"}
-        if not is_best:
-            look = {"stroke": "muted", "width": 0.9, "dash": [2, 2.5]}
-        worth = Math("{r} × {gamma:.2f}{power} = {worth:.2f}").format(
-            r=PRIZES[end],
-            gamma=self.gamma,
-            power=str(self._delay(end)).translate(_POWERS),
-            worth=self._worth(end, self.gamma),
-        )
+        colour: Role = "agent" if is_best else "muted"
+        look: Style = {"stroke": colour, "width": 1.7 if is_best else 0.7}
+        if is_best:
+            look["term"] = "pi"
+        power, worth = str(self._delay(end)).translate(_POWERS), self._worth(end, self.gamma)
+        label = f"{PRIZES[end]} × {self.gamma:.2f}{power} = {worth:.2f}"
+        note = text(3, panel.height - 9, label, size=15, align="left", bold=is_best, fill=colour)
+        if end == LAST:
+            note |= {"x": panel.width - 3, "align": "right"}
         panel.add(
             line(xs[:-1], ys, curved=True, **look),
             line(xs[-1], ys, curved=True, head=6, **look),
-            text(
-                panel.width - 3 if end else 3,
-                panel.height - 9,
-                worth,
-                size=15,
-                align="right" if end else "left",
-                bold=bool(is_best),
-                fill="agent" if is_best else "muted",
-                term="gamma",
-            ),
+            note | {"term": "gamma"},
         )
 
     def _weights(self) -> Plot:
-        delays = Axis(-0.5, STEPS_SHOWN, Text("delay t, in steps"))
-        plot = Plot(
-            delays, Axis(0, 1, ticks=[0, 0.5, 1]), 150, Text("The weight $γ^t$ of a reward")
-        )
+        plot = Plot(DELAYS, WEIGHTS, 150, Text("The weight $γ^t$ of a reward"))
         plot.legend += [
             Key("bars", "theory", Text("weight"), "gamma"),
             Key("dock", "reward", Text("when each charger pays"), "r"),
         ]
         t = np.arange(STEPS_SHOWN)
-        tops, paid = plot.y(self.gamma**t), [self._delay(end) for end in PRIZES]
+        x, tops = plot.x(t), plot.y(self.gamma**t)
         strength = np.where(t + 1e-9 < self.horizon, 0.85, 0.35)
-        bars = rect(
-            plot.x(t) - 2.8, tops, 5.6, plot.bottom - tops, 1, fill="theory", alpha=strength
-        )
-        is_beyond = self.horizon > STEPS_SHOWN
-        label = Text("horizon {h:.1f} →") if is_beyond else Text("horizon {h:.1f}")
-        at, is_late = plot.x(self.horizon), self.horizon > 0.65 * STEPS_SHOWN
+        bars = rect(x - 2.8, tops, 5.6, plot.bottom - tops, 1, fill="theory", alpha=strength)
+        plot.add(bars | {"term": "gamma", "key": "weights"})
+        self._draw_horizon(plot)
+        paid = [self._delay(end) for end in PRIZES]
         plot.add(
-            bars | {"term": "gamma", "key": "weights"},
-            line(
-                [at],
-                [2, plot.bottom],
-                stroke="ink",
-                width=1.1,
-                dash=[4, 3],
-                term="gamma",
-                key="horizon",
-            ),
-            text(
-                at - 5 if is_late else at + 5,
-                7,
-                label.format(h=self.horizon),
-                align="right" if is_late else "left",
-                bold=True,
-                halo=True,
-                term="gamma",
-            ),
-            circle(plot.x(paid), tops[paid], [6, 8], fill="paper", key="behind"),
-            icon("dock", plot.x(paid), tops[paid], [13, 18], term="r", key="paid"),
+            circle(x[paid], tops[paid], [6, 8], fill="paper", key="behind"),
+            icon("dock", x[paid], tops[paid], [13, 18], term="r", key="paid"),
         )
         return plot
 
+    def _draw_horizon(self, plot: Plot) -> None:
+        """Beyond the axis it stays at the edge, and its label points on."""
+        is_beyond = self.horizon > STEPS_SHOWN
+        label = Text("horizon {h:.1f} →") if is_beyond else Text("horizon {h:.1f}")
+        x = plot.x(self.horizon)
+        note = text(x + 5, 9, label.format(h=self.horizon), align="left", bold=True, term="gamma")
+        if self.horizon > 0.65 * STEPS_SHOWN:
+            note |= {"x": x - 5, "align": "right"}
+        rule = line([x], [2, plot.bottom], stroke="ink", width=1.1, dash=[4, 3], term="gamma")
+        plot.add(rule | {"key": "horizon"}, note)
+
     def _routes(self) -> Plot:
-        discounts, title = Axis(0, 1, Text("discount γ")), Text("What each way is worth from here")
-        plot = Plot(discounts, Axis(0, 10, ticks=[0, 5, 10]), 150, title)
+        plot = Plot(DISCOUNTS, WORTHS, 150, Text("What each way is worth from here"))
         plot.legend += [
             Key("dash", "muted", Text("going left")),
             Key("thin", "ink", Text("going right")),
             Key("line", "value", Text("the better of the two"), "V"),
         ]
         gammas = np.linspace(0, 1, 81)
-        left, right = (self._worth(end, gammas) for end in PRIZES)
-        xs, now = plot.x(gammas), plot.x(self.gamma)
-        worths = [self._worth(end, self.gamma) for end in PRIZES]
+        left, right = (plot.y(self._worth(end, gammas)) for end in PRIZES)
+        better, worse = sorted(plot.y(self._worth(end, self.gamma)) for end in PRIZES)
+        xs, x, upper = plot.x(gammas), plot.x(self.gamma), np.minimum(left, right)
         plot.add(
-            line(
-                xs,
-                plot.y(np.maximum(left, right)),
-                stroke="value",
-                width=5,
-                alpha=0.35,
-                term="V",
-                key="best",
-            ),
-            line(xs, plot.y(left), stroke="muted", width=1.4, dash=[4, 3.5], key="left"),
-            line(xs, plot.y(right), stroke="ink", width=1.1, key="right"),
-            line(
-                [now], [plot.top, plot.bottom], stroke="theory", width=1.2, term="gamma", key="now"
-            ),
-            circle(
-                now, plot.y(min(worths)), 3, fill="paper", stroke="muted", width=1.3, key="worse"
-            ),
-            circle(
-                now, plot.y(self.value), 4.5, fill="value", stroke="paper", term="V", key="better"
-            ),
+            line(xs, upper, stroke="value", width=5, alpha=0.35, term="V", key="best"),
+            line(xs, left, stroke="muted", width=1.4, dash=[4, 3.5], key="left"),
+            line(xs, right, stroke="ink", width=1.1, key="right"),
+            line([x], [plot.top, plot.bottom], stroke="theory", width=1.2, term="gamma", key="now"),
+            circle(x, worse, 3, fill="paper", stroke="muted", width=1.3, key="worse"),
+            circle(x, better, 4.5, fill="value", stroke="paper", term="V", key="better"),
         )
         return plot
 
@@ -295,7 +266,7 @@ class Discount(Figure):
     def _tabulate(self) -> Table:
         rows: list[list[Label]] = [
             [str(cell), number(self.solved.values[cell]), WAYS[self._way_from(cell)]]
-            for cell in CELLS
+            for cell in CELLS.tolist()
         ]
         return Table([Text("cell"), VALUE, Text("best direction")], rows)
 
