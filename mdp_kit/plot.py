@@ -84,7 +84,7 @@ class Plot(Panel):
             text(xs, self.bottom + 14, [x.show(tick) for tick in x.ticks], fill="muted"),
             text(self.left - 6, ys, [y.show(t) for t in y.ticks], align="right", fill="muted"),
             text(sum(span) / 2, self.height - 9, x.title, fill="muted", fit=WIDTH - self.left),
-            text(2, 9, y.title, align="left", fill="muted", fit=WIDTH - 4),
+            text(2, 11, y.title, align="left", fill="muted", fit=WIDTH - 4),
         )
 
 
