@@ -127,6 +127,9 @@ class Scripts:
         for path in sorted(course.folder.glob("floors/[!.]*.txt")):
             _check_floor(path)
         open_course(course.folder)
+        # Facts import figures directly, and must find the course's defaults already set.
+        for name in course.defaults:
+            self.get(name, Place(course.settings))
 
     def get(self, name: str, place: Place) -> Script:
         """The figure that an author named at `place`."""
