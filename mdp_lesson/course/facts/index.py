@@ -227,10 +227,13 @@ def two_step_value_is_flat() -> bool:
 
 # Designing rewards
 
-best_bonus = float(1 - DISTANCE[~TASK.terminal].min())
+best_bonus = float(1 - DISTANCE[~WALLED.docks].min())
 """The closeness bonus next to the dock, per unit of weight."""
 parking_value = best_bonus / (1 - TASK.gamma)
-parking_weight = Shaping.weight.nearest((floor(100 * TASK.reward.max() / parking_value) + 1) / 100)
+_weights = map(Shaping.weight.nearest, np.arange(0, Shaping.weight.high, Shaping.weight.step))
+parking_weight = next(
+    (w for w in _weights if w * parking_value > TASK.reward.max()), Shaping.weight.high
+)
 parked = {"reward": "closeness", "weight": parking_weight}
 guided = {"reward": "potential", "weight": parking_weight}
 
@@ -247,7 +250,8 @@ def dear_stairs_are_avoided() -> bool:
 
 
 def parks_beside_the_dock() -> bool:
-    lighter = Shaping(reward="closeness", weight=parking_weight - Shaping.weight.step)
+    one_notch_less = Shaping.weight.nearest(parking_weight - Shaping.weight.step)
+    lighter = Shaping(reward="closeness", weight=one_notch_less)
     is_beside = WALLED.docks[WALLED.moves[_parked.route[-1]]].any()
     return lighter.docks and not _parked.docks and bool(is_beside)
 
