@@ -1,0 +1,140 @@
+"""The first code to run in the worker: imports modules from packs and answers requests.
+
+It starts before there is a standard library, so it uses only what is built into the interpreter.
+"""
+
+import gc
+import io
+import marshal
+import os
+import sys
+import zlib
+from _frozen_importlib import ModuleSpec
+from _frozen_importlib_external import (
+    ExtensionFileLoader,
+    PathFinder,
+    SourceFileLoader,
+    spec_from_file_location,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType
+
+    Callback = Callable[[bytes], bytes]
+
+GZIP = 31
+
+modules: dict[str, tuple[str, bytes]] = {}  # By name: its path, and its bytecode or wasm.
+carriers: dict[str, str] = {}  # By name: the script to fetch, for modules that are not here yet.
+imported: list[str] = []
+handle: "Callable[[str], str]"
+fetch: "Callback"
+
+
+class PackLoader(SourceFileLoader):
+    def get_code(self, fullname: str) -> "CodeType":
+        imported.append(fullname)
+        code: CodeType = marshal.loads(modules[fullname][1])
+        return code
+
+
+class PackExtensionLoader(ExtensionFileLoader):
+    def __init__(self, name: str, path: str) -> None:
+        super().__init__(name, path)
+        imported.append(name)
+        _write(path, modules[name][1])  # dlopen wants a file.
+
+
+class PackFinder:
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name not in modules and name in carriers:
+            packed = fetch(carriers[name].encode())
+            if not packed:
+                raise ImportError(f"could not download {carriers[name]}", name=name)
+            install(zlib.decompress(packed, GZIP))
+        if name not in modules:
+            return None
+        origin = modules[name][0]
+        loader = PackExtensionLoader if origin.endswith(".so") else PackLoader
+        return spec_from_file_location(name, origin, loader=loader(name, origin))
+
+
+class Output(io.RawIOBase):
+    def __init__(self, send: "Callback") -> None:
+        self.send = send
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: bytes) -> int:  # type: ignore[override]
+        self.send(bytes(data))
+        return len(data)
+
+
+def connect(fetch_carrier: "Callback", send_output: "Callback") -> None:
+    global fetch
+    fetch = fetch_carrier
+    sys.stdout, sys.stderr = (
+        io.TextIOWrapper(Output(send_output), "utf-8", "backslashreplace", write_through=True)  # type: ignore[type-var]
+        for _ in range(2)
+    )
+
+
+def install(pack: bytes) -> None:
+    contents = marshal.loads(pack)
+    modules.update(contents["modules"])
+    carriers.update(contents["carriers"])
+    for path, content in contents["files"].items():
+        _write(path, content)
+
+
+def start(entry: bytes) -> bytes:
+    """Import the entry module. Returns the traceback if that fails."""
+    global handle
+    gc.disable()  # Imports make many objects and next to no garbage.
+    try:
+        handle = __import__(entry.decode(), fromlist=["handle"]).handle
+    except BaseException as error:
+        return _traceback(error)
+    finally:
+        gc.freeze()
+        gc.enable()
+    return b""
+
+
+def answer(request: bytes) -> bytes:
+    """`+` and the entry module's answer, or `-` and a traceback."""
+    try:
+        return b"+" + handle(request.decode()).encode(errors="replace")
+    except BaseException as error:
+        return b"-" + _traceback(error)
+
+
+def import_ahead(name: bytes) -> None:
+    try:  # noqa: SIM105 (contextlib may not be here)
+        __import__(name.decode())
+    except Exception:
+        pass  # The code that needs the module will meet the same error, and report it.
+
+
+def _traceback(error: BaseException) -> bytes:
+    try:
+        from traceback import format_exception
+    except ImportError:  # The network is down, and the error may well say so.
+        return repr(error).encode(errors="replace")
+    own_frame = error.__traceback__
+    lines = format_exception(type(error), error, own_frame and own_frame.tb_next)
+    return "".join(lines).encode(errors="replace")
+
+
+def _write(path: str, content: bytes) -> None:
+    os.makedirs(path.rpartition("/")[0], exist_ok=True)
+    with open(path, "wb", buffering=0) as file:
+        file.write(content)
+
+
+sys.meta_path.insert(sys.meta_path.index(PathFinder), PackFinder)
+sys.path.insert(0, "/app")

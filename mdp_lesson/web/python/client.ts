@@ -1,0 +1,225 @@
+// The page's handle on Python, which runs in a worker.
+
+import {
+  type Cargo,
+  type FromWorker,
+  LoadError,
+  type Manifest,
+  type SiteFile,
+  type ToWorker,
+  unloadCargo,
+} from "./protocol";
+
+export { LoadError, type Manifest };
+
+export interface Options {
+  /** The module whose `handle(request: str) -> str` answers calls. */
+  entry: string;
+  /** The most bytes that Python's heap may grow to. */
+  mostMemory?: number;
+  onProgress?(loaded: number, total: number): void;
+  /** Takes what Python writes to stdout and stderr, line ends included. */
+  onOutput?(text: string): void;
+}
+
+export interface Python {
+  ready: Promise<void>;
+  /**
+   * Calls run in order and need not wait for `ready`. One rejects with a `LoadError` if the runtime
+   * or a module it needs failed, or with an `Error` that holds Python's traceback.
+   */
+  call(request: string): Promise<string>;
+  /** Ends the worker, whatever it is doing. Unanswered calls reject with an `AbortError`. */
+  stop(): void;
+}
+
+/** A script gives no sign of life until it is all here, so it gets longer. */
+const BLIND_PATIENCE = 3;
+const FETCH_AHEAD_AFTER_MS = 50;
+
+export function startPython(manifest: Manifest, options: Options): Python {
+  return new Connection(manifest, options);
+}
+
+class Connection implements Python {
+  private readonly started = deferred<void>();
+  readonly ready = this.started.promise;
+  private readonly calls: { request: string; answer: Deferred<string> }[] = [];
+  private worker?: Worker;
+  private watchdog?: ReturnType<typeof setTimeout>;
+  private ended?: Error;
+
+  constructor(
+    private readonly manifest: Manifest,
+    private readonly options: Options,
+  ) {
+    this.ready.catch(() => {}); // A caller may rely on `call` alone.
+    this.launch().catch(this.crash);
+  }
+
+  call = (request: string): Promise<string> => {
+    if (this.ended) return Promise.reject(this.ended);
+    const answer = deferred<string>();
+    this.calls.push({ request, answer });
+    this.send({ type: "call", request });
+    return answer.promise;
+  };
+
+  stop = (): void => this.end(new DOMException("Python was stopped", "AbortError"));
+
+  private async launch(): Promise<void> {
+    const { offline, worker } = this.manifest;
+    const needed = ["Worker", "WebAssembly", "DecompressionStream"];
+    if (!needed.every((name) => name in globalThis)) throw new LoadError("unsupported");
+    if (location.protocol === "file:" && !offline) throw new LoadError("file");
+    if (offline || self.origin === "null") await this.launchFromCarriers();
+    else this.spawn(worker.address, {}, () => this.launchFromText().catch(this.crash));
+  }
+
+  /** From file:// or a sandboxed frame, a page may load the site's scripts and nothing else. */
+  private async launchFromCarriers(): Promise<void> {
+    const { workerCarrier, wasm, boot, packs, offline } = this.manifest;
+    const carriers = [wasm, boot, ...packs].map((pack) => pack.carrier);
+    const cargo: Cargo = {};
+    for (const carrier of [workerCarrier, ...carriers, ...(offline ? [offline] : [])]) {
+      this.watch(carrier, true);
+      Object.assign(cargo, await loadCarrier(carrier));
+      if (this.ended) return;
+    }
+    this.spawn(scriptUrl([cargo.worker]), cargo);
+  }
+
+  /** A worker refused our scripts. If they are whole, their MIME type was at fault. */
+  private async launchFromText(): Promise<void> {
+    this.worker?.terminate();
+    this.worker = undefined;
+    const scripts = [];
+    for (const script of [this.manifest.worker, this.manifest.glue]) {
+      this.watch(script.address, true);
+      scripts.unshift(await fetchWhole(script));
+    }
+    this.spawn(scriptUrl(scripts), {});
+  }
+
+  private spawn(url: string, cargo: Cargo, onRefused?: () => void): void {
+    if (this.ended) return;
+    const { manifest, options } = this;
+    this.watch(manifest.worker.address, true);
+    this.worker = new Worker(url);
+    this.worker.onerror = (event) => {
+      event.preventDefault();
+      if (onRefused) onRefused();
+      else this.end(new LoadError("crashed", manifest.worker.address, event.message));
+    };
+    this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+      if (data.type === "ready") onRefused = undefined;
+      if (onRefused && data.type === "failure" && data.file === manifest.glue.address) onRefused();
+      else if (!this.ended) this.receive(data);
+    };
+    const { entry, mostMemory } = options;
+    this.send({ type: "start", manifest, base: document.baseURI, entry, cargo, mostMemory });
+    for (const { request } of this.calls) this.send({ type: "call", request });
+  }
+
+  private receive(message: FromWorker): void {
+    switch (message.type) {
+      case "progress":
+        this.options.onProgress?.(message.loaded, message.total);
+        break;
+      case "waiting":
+        this.watch(message.file, message.blind);
+        break;
+      case "ready":
+        this.started.resolve();
+        setTimeout(() => this.fetchAhead(), FETCH_AHEAD_AFTER_MS);
+        break;
+      case "output":
+        this.options.onOutput?.(message.text);
+        break;
+      case "answer":
+        this.calls.shift()?.answer.resolve(message.text);
+        break;
+      case "exception":
+        this.calls.shift()?.answer.reject(new Error(message.traceback));
+        break;
+      case "failure": {
+        const error = new LoadError(message.kind, message.file, message.detail);
+        if (message.fatal) this.end(error);
+        else this.calls.shift()?.answer.reject(error);
+      }
+    }
+  }
+
+  /** Gets the modules that buttons will need, once the first frames have had the link. */
+  private async fetchAhead(): Promise<void> {
+    if (this.ended) return;
+    if (this.calls.length) {
+      await Promise.allSettled(this.calls.map((call) => call.answer.promise));
+    }
+    const { modules, carriers } = this.manifest.later;
+    // On failure, the import that needs the file tries again and reports it.
+    const parts = await Promise.all(carriers.map(loadCarrier)).catch(() => undefined);
+    if (parts) this.send({ type: "later", modules, cargo: Object.assign({}, ...parts) });
+  }
+
+  /** Gives up on `file` unless this is called again in time. */
+  private watch(file: string | undefined, blind = false): void {
+    clearTimeout(this.watchdog);
+    if (file === undefined) return;
+    const patience = this.manifest.patience * (blind ? BLIND_PATIENCE : 1);
+    this.watchdog = setTimeout(() => this.end(new LoadError("stalled", file)), patience);
+  }
+
+  private send(message: ToWorker): void {
+    this.worker?.postMessage(message);
+  }
+
+  private crash = (error: unknown): void =>
+    this.end(error instanceof LoadError ? error : new LoadError("crashed", "", String(error)));
+
+  private end(error: Error): void {
+    this.ended ??= error;
+    clearTimeout(this.watchdog);
+    this.worker?.terminate();
+    this.started.reject(error);
+    for (const { answer } of this.calls.splice(0)) answer.reject(error);
+  }
+}
+
+function loadCarrier(address: string): Promise<Cargo> {
+  const script = document.createElement("script");
+  return new Promise<Cargo>((resolve, reject) => {
+    script.onload = () => {
+      const cargo = unloadCargo();
+      if (Object.keys(cargo).length) resolve(cargo);
+      else reject(new LoadError("damaged", address));
+    };
+    script.onerror = () => reject(new LoadError("missing", address));
+    script.src = address;
+    document.head.append(script);
+  }).finally(() => script.remove());
+}
+
+async function fetchWhole({ address, size }: SiteFile): Promise<Blob> {
+  const response = await fetch(address).catch(() => undefined);
+  if (!response?.ok) throw new LoadError("missing", address);
+  const content = await response.blob().catch(() => undefined);
+  if (content?.size !== size) throw new LoadError("damaged", address);
+  return content;
+}
+
+function scriptUrl(parts: BlobPart[]): string {
+  return URL.createObjectURL(new Blob(parts, { type: "text/javascript" }));
+}
+
+interface Deferred<T> {
+  promise: Promise<T>;
+  resolve(value: T): void;
+  reject(error: Error): void;
+}
+
+function deferred<T>(): Deferred<T> {
+  const result = {} as Deferred<T>;
+  result.promise = new Promise((resolve, reject) => Object.assign(result, { resolve, reject }));
+  return result;
+}

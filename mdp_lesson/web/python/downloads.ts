@@ -1,0 +1,143 @@
+// The worker's way to the site's files: checked, counted, and indifferent to their MIME types.
+
+import {
+  type Cargo,
+  cargoName,
+  type FromWorker,
+  LoadError,
+  type Pack,
+  unloadCargo,
+} from "./protocol";
+
+declare function importScripts(url: string): void;
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+const GZIP_FIRST_BYTE = 0x1f;
+const REPORT_EVERY_MS = 100;
+
+export class Downloads {
+  /** The packs under way, oldest first. */
+  private readonly pending = new Set<Pack>();
+  private loaded = 0;
+  private reportedAt = 0;
+
+  constructor(
+    private readonly base: string,
+    readonly cargo: Cargo,
+    private readonly total: number,
+    private readonly post: (message: FromWorker) => void,
+  ) {}
+
+  /** Hands the unpacked content of `pack` to `take` as it arrives, with the share now in. */
+  async stream(pack: Pack, take: (chunk: Bytes, share: number) => void): Promise<void> {
+    this.pending.add(pack);
+    this.report();
+    const body = await this.open(pack);
+    let received = 0;
+    try {
+      const reader = (await gunzipped(body)).getReader();
+      for (let part = await reader.read(); !part.done; part = await reader.read()) {
+        received += part.value.length;
+        take(part.value, received / pack.unpacked);
+        this.loaded += (part.value.length * pack.size) / pack.unpacked;
+        if (performance.now() - this.reportedAt > REPORT_EVERY_MS) this.report();
+      }
+    } catch (error) {
+      throw new LoadError("damaged", pack.address, String(error));
+    }
+    if (received !== pack.unpacked) throw new LoadError("damaged", pack.address);
+    this.pending.delete(pack);
+    this.report();
+  }
+
+  async bytes(pack: Pack): Promise<Bytes> {
+    const content = new Uint8Array(pack.unpacked);
+    let filled = 0;
+    await this.stream(pack, (chunk) => {
+      content.set(chunk, filled);
+      filled += chunk.length;
+    });
+    return content;
+  }
+
+  /** Runs a script, blocking until it is here. */
+  run(address: string): void {
+    this.blindly(address, (url) => importScripts(url));
+  }
+
+  /** The gzipped bytes that a carrier script holds. It blocks, since an `import` is waiting. */
+  carried(carrier: string): Bytes {
+    const name = cargoName(carrier);
+    let base64: string | undefined = this.cargo[name];
+    if (!base64 && self.origin === "null") {
+      this.run(carrier);
+      base64 = unloadCargo()[name];
+    } else if (!base64) {
+      base64 = this.blindly(carrier, readText).match(/="([^"]+)";\s*$/)?.[1];
+    }
+    if (!base64) throw new LoadError("damaged", carrier);
+    delete this.cargo[name];
+    return fromBase64(base64);
+  }
+
+  private async open(pack: Pack): Promise<ReadableStream<Bytes>> {
+    if (cargoName(pack.carrier) in this.cargo) return new Blob([this.carried(pack.carrier)]).stream();
+    const response = await fetch(new URL(pack.address, this.base)).catch(() => undefined);
+    if (!response?.ok || !response.body) throw new LoadError("missing", pack.address);
+    return response.body;
+  }
+
+  private blindly<T>(address: string, load: (url: string) => T): T {
+    this.post({ type: "waiting", file: address, blind: true });
+    try {
+      return load(new URL(address, this.base).href);
+    } catch (error) {
+      throw new LoadError(error instanceof SyntaxError ? "damaged" : "missing", address);
+    } finally {
+      this.reportWait();
+    }
+  }
+
+  private report(): void {
+    this.reportedAt = performance.now();
+    const loaded = Math.min(Math.round(this.loaded), this.total);
+    this.post({ type: "progress", loaded, total: this.total });
+    this.reportWait();
+  }
+
+  private reportWait(): void {
+    const [oldest] = this.pending;
+    this.post({ type: "waiting", file: oldest?.address, blind: false });
+  }
+}
+
+/** If the host labelled the file `Content-Encoding: gzip`, the browser has unpacked it already. */
+async function gunzipped(body: ReadableStream<Bytes>): Promise<ReadableStream<Bytes>> {
+  const reader = body.getReader();
+  const first = (await reader.read()).value ?? new Uint8Array();
+  const whole = new ReadableStream<Bytes>({
+    start: (stream) => stream.enqueue(first),
+    async pull(stream) {
+      const { value } = await reader.read();
+      if (value) stream.enqueue(value);
+      else stream.close();
+    },
+  });
+  return first[0] === GZIP_FIRST_BYTE ? whole.pipeThrough(new DecompressionStream("gzip")) : whole;
+}
+
+function readText(url: string): string {
+  const request = new XMLHttpRequest();
+  request.open("GET", url, false);
+  request.send();
+  if (request.status !== 200) throw new Error(request.statusText);
+  return request.responseText;
+}
+
+function fromBase64(base64: string): Bytes {
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
+}

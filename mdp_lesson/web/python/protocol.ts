@@ -1,0 +1,82 @@
+// What the builder, the page and the worker say to each other.
+
+export interface SiteFile {
+  address: string;
+  size: number;
+}
+
+/** A gzipped file, and a script that carries the same bytes to where `fetch` is not allowed. */
+export interface Pack extends SiteFile {
+  unpacked: number;
+  carrier: string;
+}
+
+/** Written by `mdp_lesson.runtime.pack_runtime`. Addresses are relative to the page. */
+export interface Manifest {
+  worker: SiteFile;
+  glue: SiteFile;
+  /** A script that carries the text of the two above. */
+  workerCarrier: string;
+  wasm: Pack;
+  boot: Pack;
+  /** The Python modules that the first frames need. */
+  packs: Pack[];
+  /** The modules that buttons will need, and the scripts that carry them. */
+  later: { modules: string[]; carriers: string[] };
+  /** In an offline site, the one script that carries every other module. */
+  offline: string | null;
+  /** Milliseconds without a byte after which a download has stalled. */
+  patience: number;
+}
+
+export type Failure = "missing" | "stalled" | "damaged" | "crashed" | "file" | "unsupported";
+
+/** Why Python is not running, and the address of the file to blame, if there is one. */
+export class LoadError extends Error {
+  constructor(
+    readonly kind: Failure,
+    readonly file = "",
+    readonly detail = "",
+  ) {
+    super(`${kind} ${file} ${detail}`.trim());
+    this.name = "LoadError";
+  }
+}
+
+/** What carrier scripts deliver, by `cargoName`. */
+export type Cargo = Record<string, string>;
+
+export type ToWorker =
+  | {
+      type: "start";
+      manifest: Manifest;
+      base: string;
+      entry: string;
+      cargo: Cargo;
+      mostMemory?: number;
+    }
+  | { type: "call"; request: string }
+  | { type: "later"; modules: string[]; cargo: Cargo };
+
+export type FromWorker =
+  | { type: "progress"; loaded: number; total: number }
+  /** The file that the worker now waits for. A `blind` wait cannot report progress. */
+  | { type: "waiting"; file: string | undefined; blind: boolean }
+  | { type: "ready" }
+  | { type: "output"; text: string }
+  | { type: "answer"; text: string }
+  | { type: "exception"; traceback: string }
+  /** Unless `fatal`, only the current call has failed. */
+  | { type: "failure"; kind: Failure; file: string; detail: string; fatal: boolean };
+
+/** `assets/py-json.1a2b3c4d5e.js` carries `py-json`. */
+export function cargoName(carrier: string): string {
+  return carrier.replace(/^.*\/|\.\w+\.js$/g, "");
+}
+
+/** Takes what the carrier scripts run so far have left in the global scope. */
+export function unloadCargo(): Cargo {
+  const cargo = Reflect.get(globalThis, "pythonCargo") ?? {};
+  Reflect.deleteProperty(globalThis, "pythonCargo");
+  return cargo;
+}

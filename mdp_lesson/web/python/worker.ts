@@ -1,0 +1,139 @@
+// The worker: loads Python, then answers the page's requests in order.
+
+import { Downloads } from "./downloads";
+import { type Call, type CreateModule, startInterpreter } from "./interpreter";
+import { limitMemory } from "./memory";
+import { Output } from "./output";
+import { type FromWorker, LoadError, type Manifest, type Pack, type ToWorker } from "./protocol";
+
+declare const createPyodideModule: CreateModule | undefined;
+
+/** The modules set out once this share of the interpreter is in, and arrive while it boots. */
+const HEAD_START = 0.85;
+/** Modules that are not needed yet are imported after this long without a request. */
+const IDLE_MS = 200;
+
+const decoder = new TextDecoder();
+const post = (message: FromWorker) => postMessage(message);
+const output = new Output((text) => post({ type: "output", text }));
+
+let downloads: Downloads;
+let call: Call;
+let later: string[] = [];
+let idleTimer: ReturnType<typeof setTimeout> | undefined;
+/** The download that an `import` in the current request could not get. */
+let failedImport: unknown;
+let turn = Promise.resolve();
+
+addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+  inTurn(() => handle(data));
+});
+
+/** After a failure no later step runs. */
+function inTurn(step: () => void | Promise<void>): void {
+  turn = turn.then(step).catch((error) => {
+    fail(error, true);
+    return new Promise(() => {});
+  });
+}
+
+async function handle(message: ToWorker): Promise<void> {
+  clearTimeout(idleTimer);
+  if (message.type === "start") {
+    const { manifest, base, cargo, entry, mostMemory } = message;
+    if (mostMemory) limitMemory(mostMemory);
+    const files = [manifest.wasm, manifest.boot, ...manifest.packs];
+    const total = files.reduce((sum, file) => sum + file.size, 0);
+    downloads = new Downloads(base, cargo, total, post);
+    await start(manifest, entry);
+  } else if (message.type === "call") {
+    answer(message.request);
+  } else {
+    Object.assign(downloads.cargo, message.cargo);
+    later = message.modules;
+  }
+  if (later.length) idleTimer = setTimeout(() => inTurn(importAhead), IDLE_MS);
+}
+
+async function start(manifest: Manifest, entry: string): Promise<void> {
+  let release = () => {};
+  const packs = new Promise<void>((resolve) => {
+    release = resolve;
+  }).then(() => Promise.all(manifest.packs.map((pack) => downloads.bytes(pack))));
+  const interpreter = Promise.all([
+    compile(manifest.wasm, release),
+    downloads.bytes(manifest.boot),
+    loadGlue(manifest),
+  ]).then(([wasm, boot, createModule]) =>
+    startInterpreter(createModule, wasm, boot, (line) => output.write(`${line}\n`)),
+  );
+  const [started, contents] = await Promise.all([interpreter, packs]);
+  call = started;
+  call("_loader", "connect", fetchForImport, (text) => void output.write(decoder.decode(text)));
+  for (const content of contents) call("_loader", "install", content);
+  const traceback = decoder.decode(call("_loader", "start", entry));
+  output.flush();
+  if (traceback) throw failedImport ?? new Error(traceback);
+  post({ type: "ready" });
+}
+
+async function loadGlue({ glue }: Manifest): Promise<CreateModule> {
+  if (typeof createPyodideModule === "undefined") downloads.run(glue.address);
+  if (typeof createPyodideModule === "undefined") throw new LoadError("damaged", glue.address);
+  return createPyodideModule;
+}
+
+/** Compiles the interpreter while it downloads. */
+async function compile(wasm: Pack, nearlyIn: () => void): Promise<WebAssembly.Module> {
+  let sink: ReadableStreamDefaultController<Uint8Array> | undefined;
+  const body = new ReadableStream({
+    start: (controller) => {
+      sink = controller;
+    },
+    cancel: () => {
+      sink = undefined;
+    },
+  });
+  const response = new Response(body, { headers: { "Content-Type": "application/wasm" } });
+  const compiled = WebAssembly.compileStreaming(response).catch(String);
+  await downloads.stream(wasm, (chunk, share) => {
+    sink?.enqueue(chunk);
+    if (share > HEAD_START) nearlyIn();
+  });
+  sink?.close();
+  // The file is whole, so a refusal to compile it is the browser's doing.
+  const module = await compiled;
+  if (typeof module === "string") throw new LoadError("unsupported", wasm.address, module);
+  return module;
+}
+
+function answer(request: string): void {
+  failedImport = undefined;
+  const reply = decoder.decode(call("_loader", "answer", request));
+  output.flush();
+  if (failedImport) fail(failedImport, false);
+  else if (reply.startsWith("+")) post({ type: "answer", text: reply.slice(1) });
+  else post({ type: "exception", traceback: reply.slice(1) });
+}
+
+/** One module at a time, so that a request never waits for them all. */
+function importAhead(): void {
+  const module = later.shift();
+  if (module === undefined) return;
+  call("_loader", "import_ahead", module);
+  idleTimer = setTimeout(() => inTurn(importAhead));
+}
+
+function fetchForImport(carrier: Uint8Array): Uint8Array | undefined {
+  try {
+    return downloads.carried(decoder.decode(carrier));
+  } catch (error) {
+    failedImport = error;
+  }
+}
+
+function fail(error: unknown, fatal: boolean): void {
+  const { kind, file, detail } =
+    error instanceof LoadError ? error : new LoadError("crashed", "", String(error));
+  post({ type: "failure", kind, file, detail, fatal });
+}
