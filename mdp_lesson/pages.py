@@ -1,9 +1,11 @@
 """Lays out a page of the book with the Jinja templates."""
 
 from collections.abc import Callable
-from typing import Any
+from types import CodeType
+from typing import Any, ClassVar
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import BytecodeCache, Environment, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from mdp_kit import Text
@@ -17,6 +19,18 @@ from .markdown.pairs import Pair
 from .prose import Prose
 
 
+class _Compiled(BytecodeCache):
+    """Keeps the compiled templates from one of `serve`'s builds to the next."""
+
+    _code: ClassVar[dict[str, CodeType | None]] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get(bucket.key + bucket.checksum)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key + bucket.checksum] = bucket.code
+
+
 class Layout:
     def __init__(self, book: Book, assets: Assets, **shared: Any) -> None:
         """`shared` is what every template may use besides the book: addresses and settings."""
@@ -24,6 +38,7 @@ class Layout:
         self.interface = Translator(interface_catalogs(book.course))
         self.templates = Environment(
             loader=PackageLoader("mdp_lesson"),
+            bytecode_cache=_Compiled(),
             autoescape=True,
             undefined=StrictUndefined,
             trim_blocks=True,

@@ -20,6 +20,7 @@ from .site import make_site
 
 USUAL_PORT = 8000
 _SCRIPT = Path(__file__).with_name("preview.js")
+_BEHIND_THE_SCRIPTS = {"course.toml", "figures", "exercises", "facts", "floors", "labels"}
 _WAITING = b'<!doctype html><meta charset="utf-8"><title>mdp-lesson</title><body>'
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 
@@ -45,7 +46,7 @@ class Preview(ThreadingHTTPServer):
         self.scripts: Scripts | None = None
 
     def rebuild(self, changed: set[Path]) -> None:
-        if any(path.suffix in (".py", ".toml", ".txt") or path.is_dir() for path in changed):
+        if any(_BEHIND_THE_SCRIPTS & {*path.relative_to(self.folder).parts} for path in changed):
             self.scripts = None
         began = time.perf_counter()
         try:
