@@ -34,13 +34,13 @@ ROOMY = 26
 GOLDEN_ANGLE = 2.4
 
 
-def brief(value: float) -> str:
+def brief(value: float, decimals: int = 1) -> str:
     """A number of any size in a few characters."""
     if not np.isfinite(value):
         return "∞" if value > 0 else "—"
     if abs(value) >= 99_999.5:
         return number(value, ".0e").replace("e+0", "e").replace("e+", "e")
-    return number(value, ".0f" if abs(value) >= 99.95 else ".1f" if abs(value) >= 0.995 else ".2f")
+    return number(value, f".{decimals if abs(value) < 99.95 else 0}f")
 
 
 class Shading(NamedTuple):
@@ -49,6 +49,10 @@ class Shading(NamedTuple):
     numbers: Any
     strength: Any
     ramp: Ramp
+    decimals: int
+
+    def labels(self, states: Any) -> list[str]:
+        return [brief(value, self.decimals) for value in self.numbers[states].tolist()]
 
     @classmethod
     def of(cls, floor: Solved, view: str) -> "Shading":
@@ -64,7 +68,9 @@ class Shading(NamedTuple):
         cls, numbers: Any, low: float, high: float, label: Label, colour: Role, term: str
     ) -> "Shading":
         strength = np.nan_to_num(tint_strength(numbers, low, high))
-        return cls(numbers, strength, Ramp(label, brief(low), brief(high), colour, term))
+        decimals = 2 if max(abs(low), abs(high)) < 2 else 1
+        ramp = Ramp(label, brief(low, decimals), brief(high, decimals), colour, term)
+        return cls(numbers, strength, ramp, decimals)
 
 
 class Board(Floor):
@@ -75,8 +81,12 @@ class Board(Floor):
         self.height += CAPTION
         self.legend.clear()  # The toolbar names the furniture.
 
+    @property
+    def is_fine(self) -> bool:
+        return self.size < FINE
+
     def show(self, floor: Solved, view: str, shading: Shading) -> None:
-        if view == "q" and self.size >= FINE:
+        if view == "q" and not self.is_fine:
             self._show_q(floor)
         elif view == "policy":
             self._show_policy(floor)
@@ -100,15 +110,15 @@ class Board(Floor):
             self.square(x, y, stroke="paper", width=2 * width, key="cursor halo"),
             self.square(x, y, stroke="ink", width=width, key="cursor"),
         )
-        if self.size < FINE:
+        if self.is_fine:
             self.add(circle(x, y, 2.3 * self.size, stroke="ink", width=0.8, key="finder"))
 
     def standing_robot(self, is_aside: bool) -> Mark:
         """The robot at the start: in a corner if it would hide something, and never tiny."""
         x, y = self.centre(self.world.start)
         if is_aside and self.size >= ROOMY:
-            shift = 0.27 * self.size
-            return icon("robot", x - shift, y - shift, 0.42 * self.size, key="robot")
+            shift = 0.29 * self.size
+            return icon("robot", x - shift, y - shift, 0.38 * self.size, key="robot")
         return icon("robot", x, y, max(0.86 * self.size, 8), key="robot")
 
     def walk(self, runs: Episodes, is_moving: bool) -> float:
@@ -138,7 +148,7 @@ class Board(Floor):
         ramp, tinted = shading.ramp, self.deciding[shading.strength[self.deciding] > 0.005]
         tint = self.tiles(tinted, fill=ramp.colour, alpha=shading.strength[tinted])
         self.legend.append(ramp)
-        if self.size < FINE:
+        if self.is_fine:
             self.add(tint)
             return
         self.add(tint | {"term": ramp.term})
@@ -147,16 +157,16 @@ class Board(Floor):
             self.add(self.arrows(floor.policy))
             return
         x, y = self.centre(self.deciding)
-        labels = [brief(value) for value in shading.numbers[self.deciding].tolist()]
+        labels = shading.labels(self.deciding)
         self.add(
             self.arrows(floor.policy, lift=0.17, scale=0.87),
-            text(x, y + 0.25 * self.size, labels, size=12, fit=self.size - 3),
+            text(x, y + 0.25 * self.size, labels, size=13, fit=self.size - 3),
         )
 
     def _show_policy(self, floor: Solved) -> None:
         x, y = self.centre(floor.route)
         arrows = self.arrows(floor.policy)
-        if self.size < FINE:
+        if self.is_fine:
             arrows["size"] = 0.85 * self.size
             del arrows["term"]
         self.add(line(x, y, stroke="robot", width=0.55 * self.size, alpha=0.35), arrows)
@@ -173,7 +183,7 @@ class Board(Floor):
             self.add(self.triangle_numbers(floor.q), self.arrows(floor.policy, scale=0.6))
 
     def _furnish(self) -> None:
-        if self.size >= FINE:
+        if not self.is_fine:
             super()._furnish()
             return
         for symbol, name, colour in _PLAIN_FURNITURE:

@@ -60,10 +60,6 @@ class History(NamedTuple):
             return self._replace(now=experiment)
         return History(experiment, (*self.past[1 - STEPS_KEPT :], self.now), (), adjusting)
 
-    def before(self, adjusting: str) -> Experiment:
-        """The experiment as it was until the reader began on this adjustment."""
-        return self.past[-1] if adjusting == self.adjusting else self.now
-
     def undone(self) -> "History":
         return History(self.past[-1], self.past[:-1], (self.now, *self.future))
 

@@ -96,7 +96,7 @@ def _magnify(panel: Panel, floor: Solved, shading: Shading, cell: Cell, x: int, 
         rect(*tile, fill="tile"),
         rect(*tile, fill=ramp.colour, alpha=round(float(shading.strength[state]), 2)),
         icon("arrow", centre[0], y + 18, 20, 90 * floor.policy[state], fill="agent", term="pi"),
-        text(centre[0], y + 40, brief(shading.numbers[state]), size=13, fit=SIDE - 3),
+        text(centre[0], y + 40, shading.labels([state]), size=13, fit=SIDE - 3),
     )
     if state == floor.world.start:
         panel.add(icon("robot", x + 11, y + 12, 17))

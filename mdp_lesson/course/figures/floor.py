@@ -1,11 +1,11 @@
 """Build a world, and watch it being solved as you paint."""
 
+from collections.abc import Iterable
 from typing import Any, Self
 
 import mdp_core
 from mdp_core import Episodes, GridWorld
 from mdp_kit import (
-    ARROWS,
     Choice,
     Code,
     Field,
@@ -16,20 +16,18 @@ from mdp_kit import (
     Number,
     Scene,
     Slider,
-    Table,
     Text,
     button,
     derived,
-    floor_table,
     gesture,
-    number,
     pictured,
     result,
     sentences,
 )
 
 from . import _floor_puzzles as puzzles
-from ._floor_board import Board, Shading, brief
+from . import _floor_words as words
+from ._floor_board import Board, Shading
 from ._floor_editing import Cell, History, cells_between, painted, resized
 from ._floor_experiment import (
     DEFAULT,
@@ -69,7 +67,8 @@ class Side(Number[int]):
         shape = list(read_floor(figure.map).shape)
         shape[self.axis] = self.parse(str(value))
         # Typing 20 passes through 2, which must not cost the rows in between.
-        whole = figure.history.before("size").map if figure.is_resizing else figure.map
+        history = figure.history
+        whole = history.past[-1].map if history.adjusting == "size" else figure.map
         figure.map = resized(whole, *shape)
 
 
@@ -143,10 +142,6 @@ class Lab(Figure):
     @property
     def experiment(self) -> Experiment:
         return Experiment(*(getattr(self, name) for name in Experiment._fields))
-
-    @property
-    def is_resizing(self) -> bool:
-        return self.history.adjusting == "size"
 
     @property
     def world(self) -> GridWorld:
@@ -224,8 +219,8 @@ class Lab(Figure):
         cell = board.cell_near(gesture)
         if gesture.phase == "down" or self.pen is None:
             self.pen = cell
-        self._paint(list(cells_between(self.pen, cell)))
         self.row, self.col = board.cell_after(gesture, self.cursor)
+        self._paint(cells_between(self.pen, cell))
         self.pen = None if gesture.phase == "up" else cell
         if gesture.phase == "up":
             self._record()
@@ -242,14 +237,10 @@ class Lab(Figure):
             self._paint([cell])
             self._record()
 
-    def _paint(self, cells: list[Cell]) -> None:
+    def _paint(self, cells: Iterable[Cell]) -> None:
         if self.tool == "start":
             # The start is carried over the floor as it was, and so clears nothing on its way.
-            board = self.history.now.map
-            cells = [
-                (min(max(r, 0), self.rows - 1), min(max(c, 0), self.cols - 1)) for r, c in cells
-            ]
-            self.map, self.runs = painted(board, cells[-1:], "S"), 0
+            self.map, self.runs = painted(self.history.now.map, [self.cursor], "S"), 0
         elif self.tool in BRUSHES:
             self.map, self.runs = painted(self.map, cells, BRUSHES[self.tool]), 0
 
@@ -267,84 +258,40 @@ class Lab(Figure):
         self.row = self.col = -1
 
     def draw(self) -> Scene:
+        floor, shading = self.solved, Shading.of(self.solved, self.view)
+        close_up = inspector(self.experiment, floor, shading, self.cursor)
+        close_up.target("lens", Text("The cells around the chosen one"), BOX)
+        return Scene(
+            self._draw_board(shading),
+            close_up,
+            Code(script_for(self.experiment), Text("This experiment in Python")),
+            description=self._describe(),
+            table=lambda: words.table(floor, self.view),
+        )
+
+    def _draw_board(self, shading: Shading) -> Board:
         floor, board = self.solved, Board(self.world)
-        shading = Shading.of(floor, self.view)
         board.show(floor, self.view, shading)
         board.cursor(*self.cursor)
         if self.samples:
-            board.caption(
-                self._tally(self.samples), "sample", board.walk(self.samples, self.cause == "run")
-            )
+            end = board.walk(self.samples, is_moving=self.cause == "run")
+            board.caption(words.tally(floor, self.samples), "sample", at=end)
         else:
             board.add(board.standing_robot(is_aside=self.view != "policy"))
-            warning = self._warning()
-            board.caption(warning or self._advice(), "failure" if warning else "muted")
-        mode: Any = "paint" if self.tool in BRUSHES else "tap"
-        board.target("board", Text("The floor: choose or paint a cell"), board.box, mode)
-        close_up = inspector(self.experiment, floor, shading, self.cursor)
-        close_up.target("lens", Text("The cells around the chosen one"), BOX)
-        script = Code(script_for(self.experiment), Text("This experiment in Python"))
-        return Scene(board, close_up, script, description=self._describe(), table=self._tabulate)
-
-    def _warning(self) -> Text | None:
-        floor = self.solved
-        if floor.endings is None:
-            return Text("Episodes last too long to compute their endings.")
-        if self.dock_probability:
-            return None
-        if floor.steps_to_dock is None:
-            return Text("No dock can be reached from the start.")
-        if floor.best[self.world.start].all():
-            return Text("At the start all moves tie, so the robot goes up.")
-        return None
-
-    def _advice(self) -> Text:
-        if self.tool == "inspect":
-            return Text("Tap a cell to inspect it, or pick a brush.")
-        if self.tool == "start":
-            return Text("Tap or drag to move the start.")
-        return Text("Tap or drag to paint. The start stays put.")
-
-    def _tally(self, runs: Episodes) -> Text:
-        last = runs.states[range(RUNS), runs.lengths]
-        return Text("{n} runs: {docked} docked, {fell} fell, {cut} truncated.").format(
-            n=RUNS,
-            docked=self.world.docks[last].sum(),
-            fell=self.world.stairs[last].sum(),
-            cut=runs.truncated.sum(),
-        )
+            if warning := words.warning(floor):
+                board.caption(warning, "failure")
+            elif self.view == "q" and board.is_fine:
+                board.caption(Text("Cells this small show $V$. The close-up has $Q$."))
+            else:
+                board.caption(words.advice(self.tool))
+        label = Text("The floor: choose or paint a cell")
+        board.target("board", label, board.box, "paint" if self.tool in BRUSHES else "tap")
+        return board
 
     def _describe(self) -> Text:
-        whole = Text("A floor of {rows} by {cols} cells, whose start is worth {value:.2f}.")
-        said = [whole.format(rows=self.rows, cols=self.cols, value=self.value_start)]
-        if self.solved.endings:
-            said += [
-                Text(
-                    "The robot docks {docks:.1%}, falls {falls:.1%} and never ends {never:.1%}."
-                ).format(
-                    docks=self.dock_probability,
-                    falls=self.fall_probability,
-                    never=self.never_probability,
-                )
-            ]
-        said += filter(None, [self._warning(), self.samples and self._tally(self.samples)])
-        # Whoever moves through the grid hears of the cell first.
-        place = 0 if self.cause in ("board", "lens") else len(said)
-        said.insert(place, cell_in_words(self.experiment, self.solved, self.cursor))
-        return sentences(*said)
-
-    def _tabulate(self) -> Table:
         floor = self.solved
-
-        def describe(state: int) -> str:
-            mark = "S " * (state == self.world.start)
-            if self.view == "q":
-                return mark + " ".join(
-                    a + number(q) for a, q in zip(ARROWS, floor.q[state], strict=True)
-                )
-            shown = (
-                brief(floor.visits[state]) if self.view == "time" else number(floor.values[state])
-            )
-            return f"{mark}{shown} {ARROWS[floor.policy[state]]}"
-
-        return floor_table(self.world, describe)
+        tally = words.tally(floor, self.samples) if self.samples else None
+        said = [*filter(None, [words.summary(floor), words.warning(floor), tally])]
+        cell = cell_in_words(self.experiment, floor, self.cursor)
+        # Whoever moves through the grid hears of the cell first.
+        return sentences(cell, *said) if self.cause in ("board", "lens") else sentences(*said, cell)
