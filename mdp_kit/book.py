@@ -4,10 +4,13 @@ import sys
 from importlib import import_module, invalidate_caches
 from pathlib import Path
 from types import ModuleType
+from typing import TypeVar
 
 from mdp_core import GridWorld
 
 from .figure import Figure
+
+T = TypeVar("T")
 
 PACKAGE = "course"
 """The name under which the folder is imported, so that its scripts can import each other."""
@@ -15,9 +18,11 @@ PACKAGE = "course"
 
 def open_course(folder: Path) -> None:
     """Make `folder` the course, and forget any earlier one."""
-    for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
+    stale = [name for name in sys.modules if name.partition(".")[0] == PACKAGE]
+    for name in stale:
         del sys.modules[name]
-    invalidate_caches()
+    if PACKAGE in stale:  # The worker opens one course, and this call imports much.
+        invalidate_caches()
     sys.modules[PACKAGE] = ModuleType(PACKAGE)
     sys.modules[PACKAGE].__path__ = [str(folder)]
 
@@ -30,14 +35,18 @@ def load_floor(name: str) -> GridWorld:
 
 def load_figure(name: str) -> type[Figure]:
     """The figure class in the course's `figures/NAME.py`."""
-    script = import_module(f"{PACKAGE}.figures.{name}")
+    return load_class("figures", name, Figure)
+
+
+def load_class(folder: str, name: str, base: type[T]) -> type[T]:
+    """The one subclass of `base` that the course's `FOLDER/NAME.py` defines."""
+    script = import_module(f"{PACKAGE}.{folder}.{name}")
     kinds = [
         kind
         for kind in vars(script).values()
-        if isinstance(kind, type)
-        and issubclass(kind, Figure)
-        and kind.__module__ == script.__name__
+        if isinstance(kind, type) and issubclass(kind, base) and kind.__module__ == script.__name__
     ]
     if len(kinds) != 1:
-        raise TypeError(f"figures/{name}.py must define one subclass of Figure, not {len(kinds)}")
+        wanted = f"one subclass of {base.__name__}"
+        raise TypeError(f"{folder}/{name}.py must define {wanted}, not {len(kinds)}")
     return kinds[0]
