@@ -6,7 +6,7 @@ def test_the_robot_is_dragged_tapped_and_stepped_along_the_corridor(visit):
     discount.drag("robot", 278, 100)
     assert discount.settings()["cell"] == "8"
     assert discount.results() == {"value": 5, "direction": "right", "horizon": 2}
-    assert "10 × 0.50¹ = 5.00" in discount.labels()
+    assert "10 × 0.50¹ = 5.000" in discount.labels()
     assert all(new != old for new, old in zip(discount.pictures(), before, strict=True))
 
     discount.keys("robot", "ArrowRight", "ArrowRight")

@@ -11,7 +11,7 @@ P, R, DISCOUNT = tag("P", Math("P")), tag("r", Math("r")), tag("gamma", Math("γ
 NEXT_VALUE = tag("Vnext", Math("V(s^′)"))
 TERM = Math("{p} [{r} + {gamma}{v}]")
 ANY_TERM = TERM.format(p=P, r=R, gamma=DISCOUNT, v=NEXT_VALUE)
-BLANK = "\N{NO-BREAK SPACE}"
+BLANK = Math("\N{NO-BREAK SPACE}")
 """Holds a line open, so that the figure keeps its height where there is nothing to add up."""
 CONTINUED = Math("\N{EM SPACE}{sign} {rest}")
 EQUALS = Math("{left} = {right}")
@@ -30,7 +30,7 @@ def table_of_terms(branches: list[Branch], action: int, gamma: float, q: float |
         for branch in branches
     ]
     total: list[Label] = [_q_of(action), "", "", "", "—" if q is None else tag("Q", number(q))]
-    return Table(head, rows or [["—"] * len(head)] * 3, total)
+    return Table(head, rows or [[Math("—")] * len(head)] * 3, total)
 
 
 def q_from_v(branches: list[Branch], action: int, gamma: float, q: float | None) -> list[Label]:
@@ -76,11 +76,11 @@ def _term_in_numbers(branch: Branch, gamma: float) -> Text:
 
 def _name(branch: Branch) -> Text:
     if branch.stays:
-        words = Text("{arrow} stays")
+        words = Text("${arrow}$ stays")
     elif WAREHOUSE.stairs[branch.next_state]:
-        words = Text("{arrow} falls")
+        words = Text("${arrow}$ falls")
     elif WAREHOUSE.docks[branch.next_state]:
-        words = Text("{arrow} docks")
+        words = Text("${arrow}$ docks")
     else:
-        words = Text("{arrow} slips") if branch.is_slip else Text("{arrow} moves")
+        words = Text("${arrow}$ slips") if branch.is_slip else Text("${arrow}$ moves")
     return words.format(arrow=ARROWS[branch.heading])

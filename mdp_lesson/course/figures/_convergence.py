@@ -1,10 +1,11 @@
 """Two views of a solver closing in. Each takes the values of every round, and when to show them."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
 
-from mdp_kit import Axis, Key, Math, Panel, Plot, Style, Text, circle, line, number, text
+from mdp_kit import Axis, Key, Panel, Plot, Style, Text, circle, line, number, text
 
 from ._solvers import TOLERANCE, Yardstick
 from ._warehouse import WAREHOUSE
@@ -46,32 +47,35 @@ def _draw_bound(plot: Plot, against: Yardstick, last: float) -> None:
     x, y = plot.x(ends), plot.y(against.bound(ends))
     plot.add(line(x, y, stroke="theory", width=1.8, dash=[6, 4], term="gamma"))
     if against.sweeps_promised > last:
-        label = Math("10⁻⁶: k = {k} →").format(k=against.sweeps_promised)
+        label = Text("10⁻⁶ only at k = {k} →").format(k=against.sweeps_promised)
         look: Style = {"fill": "theory", "term": "gamma"}
-        above = plot.y(against.bound(0.7 * last)) - 10
+        above = plot.y(against.bound(0.58 * last)) - 10
         plot.add(text(plot.right, above, label, align="right", halo=True, **look))
 
 
 def start_values(against: Yardstick, rounds: list[Any], at: Any) -> Panel:
-    panel = Panel(72, share=0)
+    panel = Panel(106, Text("The start’s value, round by round"))
     best = against.optimum[WAREHOUSE.start]
-    panel.legend += [
-        Key("dot", "value", Text("$V(S)$ after each round"), "V"),
-        Key("dash", "muted", Text("optimal, {v:.2f}").format(v=best)),
-    ]
     values = np.array([each[WAREHOUSE.start] for each in rounds])
     span = [min([best - 1, *values]), max([best, *values])]
     margin = panel.width / LABELLED / 2
     x = np.linspace(margin, panel.width - margin, max(len(values), LABELLED))
-    level, y = np.interp(best, span, [44, 7]), np.interp(values, span, [44, 7])
-    posts = np.linspace(0, len(x) - 1, LABELLED).round().astype(int)
+    level, y = np.interp(best, span, [74, 22]), np.interp(values, span, [74, 22])
+    posts = np.arange(len(x))[:: -ceil((len(x) - 1) / (LABELLED - 1))][::-1]
     named = posts[posts < len(values)]
     numbers = [number(value) for value in values[named].tolist()]
     panel.add(
-        line(x[posts, None], [2, 52], stroke="rule", width=0.6),
+        line(x[posts, None], [22, 84], stroke="rule", width=0.6),
         line([2, panel.width - 2], [level], stroke="muted", dash=[4, 4], width=0.8),
-        text(x[named], 62, numbers, fill="value", at=at[named], term="V"),
-        text(x[posts[len(named) :]], 62, ["?"] * (LABELLED - len(named)), fill="muted"),
+        text(
+            panel.width - 2,
+            11,
+            Text("optimal: {v:.2f}").format(v=best),
+            align="right",
+            fill="muted",
+        ),
+        text(x[named], 96, numbers, fill="value", at=at[named], term="V"),
+        text(x[posts[len(named) :]], 96, ["?"] * (len(posts) - len(named)), fill="muted"),
     )
     _draw_dots(panel, x[: len(values)], y, at, radius=3.2 if len(values) < 20 else 2.4)
     return panel

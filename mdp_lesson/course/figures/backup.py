@@ -15,6 +15,7 @@ from mdp_kit import (
     Figure,
     Floor,
     Gesture,
+    Math,
     Move,
     Number,
     Scene,
@@ -111,7 +112,7 @@ class Backup(Figure):
     policy = Choice(POLICY, {"optimal": OPTIMAL, "random": RANDOM}, term="pi")
     slip = Slider(SLIP, 0.2, 0, 0.5, term="P")
     gamma = Slider(GAMMA, 0.95, 0, 0.99, term="gamma")
-    action = Choice(Text("Action $a$"), dict(zip(ACTIONS, ARROWS, strict=True)), "right")
+    action = Choice(Text("Action $a$"), dict(zip(ACTIONS, map(Math, ARROWS), strict=True)), "right")
     row = Number(Text("Row"), min(3, ROWS - 1), 0, ROWS - 1)
     col = Number(Text("Column"), min(3, COLS - 1), 0, COLS - 1)
 
@@ -218,7 +219,7 @@ class Backup(Figure):
             draw_on_floor(floor, self.state, outcomes)
         x, y = floor.centre_of(*self.cell)
         floor.add(
-            floor.arrows(policy, scale=0.72 if self.policy == "random" else 0.56),
+            floor.arrows(policy, scale=0.5 if self.policy == "random" else 0.66),
             floor.square(x, y, stroke="ink", width=1.6, term="V", key="cell"),
         )
         floor.target("floor", Text("The floor. Enter turns to the next action."), floor.box)

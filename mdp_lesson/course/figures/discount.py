@@ -53,7 +53,7 @@ CORRIDOR = MDP.from_table(
 WAYS = {"left": DIRECTIONS[3], "right": DIRECTIONS[1], "tie": Text("a tie")}
 STEPS_SHOWN = 40
 DELAYS = Axis(-0.5, STEPS_SHOWN, Text("delay t, in steps"))
-WEIGHTS = Axis(0, 1.16, ticks=[0, 0.5, 1])
+WEIGHTS = Axis(0, 1.18, ticks=[0, 0.5, 1])
 DISCOUNTS, WORTHS = Axis(0, 1, Text("discount γ")), Axis(0, 10, ticks=[0, 5, 10])
 
 PITCH = (Panel.width - 4) / (LAST + 1)
@@ -101,7 +101,7 @@ class Discount(Figure):
     def direction(self) -> str:
         return self._way_from(self.cell)
 
-    @result(Text("effective horizon $1/(1 − γ)$"), ".1f", term="gamma")
+    @result(Text("horizon $1/(1 − γ)$"), ".1f", term="gamma")
     def horizon(self) -> float:
         return 1 / (1 - self.gamma)
 
@@ -188,7 +188,7 @@ class Discount(Figure):
         if is_best:
             look["term"] = "pi"
         power, worth = str(self._delay(end)).translate(_POWERS), self._worth(end, self.gamma)
-        label = f"{PRIZES[end]} × {self.gamma:.2f}{power} = {worth:.2f}"
+        label = f"{PRIZES[end]} × {self.gamma:.2f}{power} = {worth:.3f}"
         note = text(3, panel.height - 9, label, size=15, align="left", bold=is_best, fill=colour)
         if end == LAST:
             note |= {"x": panel.width - 3, "align": "right"}
@@ -222,7 +222,7 @@ class Discount(Figure):
         is_beyond = self.horizon > STEPS_SHOWN
         label = Text("horizon {h:.1f} →") if is_beyond else Text("horizon {h:.1f}")
         x = plot.x(self.horizon)
-        note = text(x + 5, 9, label.format(h=self.horizon), align="left", bold=True, term="gamma")
+        note = text(x + 5, 11, label.format(h=self.horizon), align="left", bold=True, term="gamma")
         if self.horizon > 0.65 * STEPS_SHOWN:
             note |= {"x": x - 5, "align": "right"}
         rule = line([x], [2, plot.bottom], stroke="ink", width=1.1, dash=[4, 3], term="gamma")
@@ -233,7 +233,7 @@ class Discount(Figure):
         plot.legend += [
             Key("dash", "muted", Text("going left")),
             Key("thin", "ink", Text("going right")),
-            Key("line", "value", Text("the better of the two"), "V"),
+            Key("line", "value", Text("the better"), "V"),
         ]
         gammas = np.linspace(0, 1, 81)
         left, right = (plot.y(self._worth(end, gammas)) for end in PRIZES)

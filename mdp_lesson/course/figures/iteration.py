@@ -41,6 +41,7 @@ from mdp_kit import (
 )
 
 from ._convergence import error_plot, start_values
+from ._recipes import ACTS, recipe
 from ._solvers import SWEEPS, TOLERANCE, Stage, Yardstick, stages, yardstick
 from ._warehouse import DECIDING, GAMMA, POLICY_KEY, VALUE, VALUE_RANGE, WAREHOUSE
 
@@ -113,15 +114,15 @@ class Iteration(Figure):
     def changed(self, control: str) -> None:
         self.step, self.replaced = 0, None
 
-    @button(Text("Evaluate"), primary=True, enabled=lambda figure: figure.next_act == "evaluate")
+    @button(ACTS["evaluate"], primary=True, enabled=lambda figure: figure.next_act == "evaluate")
     def evaluate(self) -> None:
         self._go_to(self.done + 1)
 
-    @button(Text("Improve"), primary=True, enabled=lambda figure: figure.next_act == "improve")
+    @button(ACTS["improve"], primary=True, enabled=lambda figure: figure.next_act == "improve")
     def improve(self) -> None:
         self._go_to(self.done + 1)
 
-    @button(Text("Sweep"), primary=True, enabled=lambda figure: figure.next_act == "sweep")
+    @button(ACTS["sweep"], primary=True, enabled=lambda figure: figure.next_act == "sweep")
     def sweep(self) -> None:
         self._go_to(self.done + 1)
 
@@ -222,8 +223,14 @@ class Iteration(Figure):
         pace = min(450, RUN_MS / (self.done + 1 - first))
         times = pace * (np.arange(self.done + 1) - first).clip(0)
         rounds = self.yardstick, [self.history[i].values for i in self.valued], times[self.valued]
-        parts = self._floor(first, times), error_plot(*rounds), start_values(*rounds)
-        return Scene(*parts, description=self._describe(), table=self._tabulate)
+        return Scene(
+            self._floor(first, times),
+            error_plot(*rounds),
+            recipe(self.method, self.next_act),
+            start_values(*rounds),
+            description=self._describe(),
+            table=self._tabulate,
+        )
 
     def _floor(self, first: int, times: Any) -> Floor:
         """The floor, going through the steps from `first` on, each at its time."""
