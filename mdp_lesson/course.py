@@ -41,7 +41,7 @@ class Course:
             raise BuildError("this is not a course folder: it has no course.toml", Place(folder))
         settings = {"defaults": {}, "omit": [], **read_toml(path)}
         if settings.pop("format", None) != FORMAT:
-            cause = f"this release reads courses that say `format = {FORMAT}`"
+            cause = f"this release reads courses that start with exactly `format = {FORMAT}`"
             raise BuildError(cause, find_key(path, "format"))
         _check(settings, path)
         return cls(folder, **settings)
@@ -82,8 +82,9 @@ def _check(settings: dict[str, Any], path: Path) -> None:
         if not holds:
             raise BuildError(f"`{key}` must be {expected}", find_key(path, key))
     for code in languages:
-        if code not in title:
-            raise BuildError(f"`title` needs an entry for `{code}`", find_key(path, "title"))
+        for table in ("languages", "title"):
+            if not settings[table].get(code, "").strip():
+                raise BuildError(f"`{table}` needs an entry for `{code}`", find_key(path, table))
         if code == "both":
             cause = "`both` means all languages at once; choose another code"
             raise BuildError(cause, find_key(path, "languages", code))

@@ -3,6 +3,7 @@
 import re
 import tomllib
 import traceback
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
@@ -35,9 +36,12 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         cause, _, where = str(error).rpartition(" (at ")
-        line = re.search(r"line (\d+)", where)
-        place = Place(path, int(line[1]) if line else len(text.splitlines()))
-        raise BuildError(f"this is not valid TOML: {cause}", place) from None
+        lines = text.split("\n")
+        line, column = map(int, re.findall(r"\d+", where) or (len(text.splitlines()), 0))
+        # Curly quotation marks and no-break spaces look right, so they are named.
+        if not (character := lines[line - 1][column - 1 : column]).isascii():
+            cause += f", at `{character}` ({unicodedata.name(character, 'not ASCII').lower()})"
+        raise BuildError(f"this is not valid TOML: {cause}", Place(path, line)) from None
 
 
 def find_key(path: Path, *keys: str) -> Place:
