@@ -160,12 +160,13 @@ def _error_of_policy(mdp: MDP, step: Step) -> tuple[float, float]:
     best, noise = best_values(step.q), rounding(max_norm(step.values))
     if mdp.gamma < 1 - 1 / LONGEST_HORIZON:
         horizon = 1 / (1 - mdp.gamma)
-    else:  # the length of this policy's episodes stands in for that of the optimal one's
-        horizon = max_norm(policy_equation(mdp, step.policy)[0].values(np.ones(mdp.n_states)))
-    if mdp.gamma < 1:
         return (max_norm(best - step.values) + noise) * horizon, horizon
+    # An estimate: the length of this policy's episodes stands in for that of the optimal one's.
+    # Elimination keeps rounding from adding up over all of it.
+    length = max_norm(policy_equation(mdp, step.policy)[0].values(np.ones(mdp.n_states)))
     gain = max_norm(best - step.q[np.arange(mdp.n_states), step.policy])
-    return (gain * horizon if gain > 4 * noise else 0.0) + noise, 1.0
+    horizon = min(length, 100.0)
+    return (gain * length if gain > 4 * noise else 0.0) + noise * horizon, horizon
 
 
 def _solution(step: Step, count: int, error: float, tolerance: Tolerance) -> Solution:

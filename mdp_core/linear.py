@@ -6,26 +6,28 @@ Values are N b; visits from a start distribution d are d N.
 The states are cut into blocks such that the walk only moves between neighbouring blocks, and the
 blocks are eliminated in turn. The diagonal of I − W is never found by subtraction but as the sum
 of the ways out of a state (the idea of Grassmann, Taksar and Heyman), so the answer stays accurate
-even when the walk takes 10¹⁰⁰ steps to stop. A model with no such thin blocks mixes quickly as a
-rule, and is solved by iteration down to rounding error.
+even when the walk takes 10¹⁰⁰ steps to stop. A model with no thin blocks mixes quickly as a
+rule, and there the series is summed instead, down to rounding error.
 """
 
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from .arrays import EPSILON, Floats, Ints, max_norm, offsets_of, sum_by
+from .arrays import Floats, Ints, offsets_of, sum_by
 from .errors import ConvergenceError
 from .graph import Graph
+from .series import sum_series
 
 ONE_BLOCK = 100  # up to this many states, cutting costs more than it saves
 THINNEST_BLOCK = 20
 MAX_BLOCK_ENTRIES = 20_000_000
+TOO_LARGE_TO_CUT = 250_000
 MAX_SWEEPS = 200_000
+_TILT = 1 - 1e-6
 
 
 class Walk:
@@ -52,45 +54,47 @@ class Walk:
 
     def values(self, b: Floats) -> Floats:
         """The x with x = b + W x."""
-        if self.size <= ONE_BLOCK:
-            return self._visit_matrix @ b
-        if self._elimination:
-            return self._elimination.solve(b, transposed=False)
-        return self._iterate(b, transposed=False)
+        return self._solve(b, transposed=False)
 
     def visits(self, start: Floats) -> Floats:
         """The d with d = start + d W."""
-        if self.size <= ONE_BLOCK:
-            return start @ self._visit_matrix
-        if self._elimination:
-            return self._elimination.solve(start, transposed=True)
-        return self._iterate(start, transposed=True)
+        return self._solve(start, transposed=True)
 
-    @cached_property
-    def _visit_matrix(self) -> Floats:
-        return visit_matrix(self.dense(), self.stop)
+    def _solve(self, b: Floats, transposed: bool) -> Floats:
+        if self.size <= ONE_BLOCK or self.size**2 <= 10 * len(self.weight):
+            N = visit_matrix(self.dense(), self.stop)
+            return b @ N if transposed else N @ b
+        if self.size > TOO_LARGE_TO_CUT and self.stop.min() >= 0.005:
+            return self._sum(b, transposed, MAX_SWEEPS)
 
-    @cached_property
-    def _elimination(self) -> BlockElimination | None:
+        order, cuts = self._blocks()
+        sizes = np.diff(cuts).astype(float)
+        if (sizes**2).sum() > MAX_BLOCK_ENTRIES:
+            return self._sum(b, transposed, MAX_SWEEPS)
+        sweeps_in_the_same_time = int((sizes**3).sum() / (20 * (len(self.weight) + self.size)))
+        if sweeps_in_the_same_time > 300:
+            with suppress(ConvergenceError):
+                return self._sum(b, transposed, sweeps_in_the_same_time)
+        return BlockElimination(self, order, cuts).solve(b, transposed)
+
+    def _blocks(self) -> tuple[Ints, list[int]]:
+        """The states in breadth-first order, and where to cut that order into blocks."""
         ends = np.concatenate([self.source, self.target])
         layer, _ = Graph(self.size, ends, np.roll(ends, len(self.source))).layers(range(self.size))
         cuts = [0]
         for cut in np.cumsum(np.bincount(layer)).tolist():
             if cut - cuts[-1] >= THINNEST_BLOCK or cut == self.size:
                 cuts.append(cut)
-        if sum((b - a) ** 2 for a, b in pairwise(cuts)) > MAX_BLOCK_ENTRIES:
-            return None
-        return BlockElimination(self, np.argsort(layer, kind="stable"), cuts)
+        return np.argsort(layer, kind="stable"), cuts
 
-    def _iterate(self, b: Floats, transposed: bool) -> Floats:
-        step = self.step_forward if transposed else self.step
-        x, term = b.copy(), b
-        for _ in range(MAX_SWEEPS):
-            term = step(term)
-            x += term
-            if max_norm(term) <= EPSILON * max_norm(x):
-                return x
-        raise ConvergenceError(f"state {np.abs(term).argmax()} still changes after many sweeps")
+    def _sum(self, b: Floats, transposed: bool, max_sweeps: int) -> Floats:
+        if self.stop.min() < 1e-6:  # a very rare stop can hide below rounding; N stop = 1 shows it
+            missing = np.abs(sum_series(self.step, self.stop, max_sweeps) - 1)
+            if missing.max() > 1e-8:
+                raise ConvergenceError(
+                    f"episodes from state {missing.argmax()} last too long to add up"
+                )
+        return sum_series(self.step_forward if transposed else self.step, b, max_sweeps)
 
 
 class BlockElimination:
@@ -148,12 +152,15 @@ class BlockElimination:
 
 def visit_matrix(W: Floats, stop: Floats) -> Floats:
     """N = (I − W)⁻¹ for a dense block whose rows lack `stop` to sum to 1."""
-    system = -W
+    system = np.negative(W, order="C")
     diagonal = system.reshape(-1)[:: len(W) + 1]
     diagonal[:] = 0.0
     diagonal[:] = stop - system.sum(axis=1)
-    with suppress(np.linalg.LinAlgError):
-        N: Floats = np.linalg.inv(system)
+    with suppress(np.linalg.LinAlgError), np.errstate(all="ignore"):
+        # Transposed and slightly tilted, the diagonal wins every pivot. With no rows swapped, no
+        # terms of opposite sign meet off the diagonal, so even entries like 1e-50 come out right.
+        tilt = _TILT ** np.arange(len(W))[:, None]
+        N: Floats = tilt * np.linalg.inv(tilt * system.T).T
         if np.abs(N @ stop - 1).max() < 1e-12:  # the walk stops once, wherever it starts
             return N
     if len(W) == 1:

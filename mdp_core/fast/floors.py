@@ -4,15 +4,16 @@
    w(s) + c be the worth of arriving in s: its reward plus γ V(s). Then
        w(s) = γ max_a [(1 − slip) w(ahead) + slip / 2 · (w(left) + w(right))],
    so all four actions share four look-ups, and w = 0 is already right far from any end.
-2. On a chessboard, black cells lead only to white ones or themselves. Updating the colours in turn
-   (Gauss–Seidel) carries news two cells a sweep.
-3. A large floor is cut into bands of rows that fit the processor's cache, and a band is left alone
-   while neither it nor its neighbours change.
+2. The states are updated in groups, each using the latest values of the others (Gauss–Seidel). The
+   two colours of a chessboard carry news two cells a sweep. A large floor has more groups, taken in
+   order of distance from the docks and stairs, which is the way that news travels.
+3. On a large floor, a state so far from any end that γ^distance hides it is never swept.
 """
 
 from __future__ import annotations
 
 from itertools import pairwise
+from math import log
 
 import numpy as np
 
@@ -20,18 +21,19 @@ from ..accuracy import Solution, Tolerance, rounding
 from ..arrays import Floats, Ints, first_true, max_norm, offsets_of
 from ..tables import Floor
 
-BAND_STATES = 12_000
-SWEEPS_PER_VISIT = 6
-MAX_VISITS = 500  # per band; a floor that needs more is better served by exact evaluation
+LARGE_FLOOR = 16_000
+GROUPS = 16
+SWEEPS_PER_CHECK = 5
+MAX_SWEEPS = 3000  # a floor that needs more is better served by exact evaluation
 
 
-class Cells:
-    """Cells of one colour in one band, and the buffers to update them without allocating."""
+class Group:
+    """States that are updated together, with buffers so that an update allocates nothing."""
 
-    def __init__(self, own: Floats, neighbours: Ints) -> None:
+    def __init__(self, own: Floats, neighbours: Ints, scratch: Floats) -> None:
         self.own, self.neighbours = own, np.ascontiguousarray(neighbours)
-        self.seen = np.empty(neighbours.shape)
-        self.ahead, self.beside = np.empty((2, 2, len(own)))
+        buffers = scratch[: 8 * len(own)].reshape(8, -1)
+        self.seen, self.ahead, self.beside = buffers[:4], buffers[4:6], buffers[6:]
         self.views = self.seen[:2], self.seen[2:], self.beside[::-1], *self.ahead
 
     def update(self, w: Floats, obey: Floats, veer: Floats) -> None:
@@ -50,68 +52,74 @@ class Cells:
 def solve_floor(floor: Floor, gamma: float, tolerance: Tolerance) -> Solution | Floats:
     """The solution, or the values reached if sweeps are too slow or too coarse."""
     never_ending = floor.step / (1 - gamma)
-    order, cuts = _arrange(floor)
-    place = np.empty_like(order)
-    place[order] = np.arange(len(order))
-    neighbours = place.take(floor.moves.take(order[: cuts[-1]], axis=0).T)
-    w = floor.on_arrival[order] - never_ending
-    w[: cuts[-1]] = 0.0
+    w = np.where(floor.final, floor.on_arrival - never_ending, 0.0)
+    scale = max_norm(w)
+    noise = rounding(scale + abs(never_ending))
+    settled = max(0.9 * tolerance.target * (1 - gamma) - noise, noise, np.finfo(float).tiny)
 
-    noise = rounding(max_norm(w) + abs(never_ending))
-    # A residual of δ in w is δ / γ in V, which leaves an error of δ / γ(1 − γ).
-    settled = gamma * max(tolerance.target * (1 - gamma) / 2, noise)
-    sweeps = _relax(w, neighbours, cuts, gamma, floor.slip, settled)
+    if len(w) < LARGE_FLOOR:
+        group = _by_colour(floor)
+    else:
+        group = _by_distance(floor, reach=int(log(settled / max(scale, settled), gamma)))
+    w, sweeps = _relax(floor, w, group, gamma, settled)
 
-    seen = w.take(neighbours)
-    q = (1 - floor.slip) * seen
-    q[0::2] += floor.slip / 2 * (seen[1] + seen[3])
-    q[1::2] += floor.slip / 2 * (seen[0] + seen[2])
+    q = w.take(floor.moves.T)
+    vertical, horizontal = floor.slip / 2 * (q[:2] + q[2:])
+    q *= 1 - floor.slip
+    q[0::2] += horizontal
+    q[1::2] += vertical
     best = q.max(axis=0)
-    values, policy = np.zeros(len(w)), np.zeros(len(w), dtype=np.intp)
-    values[order[: cuts[-1]]] = best + never_ending
-    error = (max_norm(gamma * best - w[: cuts[-1]]) + noise) / (1 - gamma)
+    values = np.where(floor.final, 0.0, best + never_ending)
+    error = (max_norm((gamma * best - w) * ~floor.final) + noise) / (1 - gamma)
     if error > tolerance.target:
         return values
-    policy[order[: cuts[-1]]] = first_true(q >= best - tolerance.tie(max_norm(values)))
+    policy = first_true(q >= best - tolerance.tie(max_norm(values))) * ~floor.final
     return Solution(values, policy, sweeps, error)
 
 
-def _arrange(floor: Floor) -> tuple[Ints, list[int]]:
-    """The states by band and colour, docks and stairs last, and where each group starts."""
+def _by_colour(floor: Floor) -> Ints:
     row, col = floor.cells.T
-    n_rows = int(row[-1]) + 1
-    n_bands = min(n_rows, -(-len(row) // BAND_STATES))
-    group = (row * n_bands // n_rows * 2 + ((row + col) & 1)).astype(np.int16)
-    group[floor.final] = 2 * n_bands
-    sizes = np.bincount(group, minlength=2 * n_bands)[: 2 * n_bands]
-    return np.argsort(group, kind="stable"), offsets_of(sizes).tolist()
+    return np.where(floor.final, GROUPS, (row + col) & 1).astype(np.int8)
+
+
+def _by_distance(floor: Floor, reach: int) -> Ints:
+    """Distance from an end, modulo GROUPS; the ends and states beyond `reach` get GROUPS itself."""
+    group = np.full(len(floor.final), GROUPS, dtype=np.int8)
+    unseen, claim = ~floor.final, np.empty(len(group), dtype=np.intp)
+    front = np.flatnonzero(floor.final)
+    for distance in range(reach):
+        front = floor.moves.take(front, axis=0).ravel()
+        front = front[unseen.take(front)]
+        if not front.size:
+            break
+        claim[front] = tickets = np.arange(len(front))
+        front = front[claim.take(front) == tickets]  # one of each, without sorting
+        unseen[front] = False
+        group[front] = distance % GROUPS
+    return group
 
 
 def _relax(
-    w: Floats, neighbours: Ints, cuts: list[int], gamma: float, slip: float, settled: float
-) -> int:
-    """Sweep w in place until no band moves by more than `settled`. Returns the sweeps made."""
-    obey, veer = np.array(gamma * (1 - slip)), np.array(gamma * slip / 2)
-    groups = [Cells(w[a:b], neighbours[:, a:b]) for a, b in pairwise(cuts)]
-    bands = [w[a:b] for a, b in pairwise(cuts[::2])]
-    unseen = [np.inf] * len(bands)  # how far the inputs of each band moved since its last sweep
+    floor: Floor, w: Floats, group: Ints, gamma: float, settled: float
+) -> tuple[Floats, int]:
+    """Sweep until no state moves by more than `settled`. Returns w and the sweeps made."""
+    order = np.argsort(group, kind="stable")
+    place = np.empty_like(order)
+    place[order] = np.arange(len(order))
+    sizes = np.bincount(group, minlength=GROUPS)[:GROUPS]
+    w, scratch = w.take(order), np.empty(8 * sizes.max())
+    groups = [
+        Group(w[a:b], place.take(floor.moves.take(order[a:b], axis=0).T), scratch)
+        for a, b in pairwise(offsets_of(sizes).tolist())
+        if a < b
+    ]
+    swept = w[: sizes.sum()]
+    obey, veer = np.array(gamma * (1 - floor.slip)), np.array(gamma * floor.slip / 2)
 
-    for visit in range(MAX_VISITS):
-        waiting = [k for k, moved in enumerate(unseen) if moved > settled]
-        if not waiting:
+    for sweeps in range(1, MAX_SWEEPS + 1):
+        before = None if sweeps % SWEEPS_PER_CHECK else swept.copy()
+        for states in groups:
+            states.update(w, obey, veer)
+        if before is not None and max_norm(swept - before) <= settled:
             break
-        for k in waiting[:: 1 if visit % 2 else -1]:
-            black, white = groups[2 * k : 2 * k + 2]
-            at_first = bands[k].copy() if len(bands) > 1 else None
-            for sweep in range(SWEEPS_PER_VISIT):
-                if sweep == SWEEPS_PER_VISIT - 1:
-                    before = bands[k].copy()
-                black.update(w, obey, veer)
-                white.update(w, obey, veer)
-            unseen[k] = max_norm(bands[k] - before)
-            if at_first is not None:
-                moved = max_norm(bands[k] - at_first)
-                for other in k - 1, k + 1:
-                    if 0 <= other < len(bands):
-                        unseen[other] += moved
-    return visit * SWEEPS_PER_VISIT
+    return w.take(place), sweeps

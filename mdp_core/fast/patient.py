@@ -7,8 +7,6 @@ policy. When many more would be needed, an exact evaluation takes their place.
 
 from __future__ import annotations
 
-import itertools
-
 import numpy as np
 
 from ..accuracy import Solution, Tolerance, rounding
@@ -29,32 +27,31 @@ def solve_patiently(
     """The solution from a first guess, or the policy reached if rounding gets in the way."""
     gamma = mdp.gamma
     pairs = np.arange(mdp.counts.size).reshape(mdp.counts.shape)
-    every_action = table.of(pairs.T.ravel(), reused=True)
-    reward = np.ascontiguousarray(mdp.expected_reward.T)
-    earlier = np.inf
+    every_action = table.backup(pairs.T.ravel())
+    policy, moving, earlier, count = np.full(mdp.n_states, -1), True, np.inf, 0
 
-    for count in range(1, MAX_ROUNDS + 1):
-        for _ in range(FULL_SWEEPS):
-            q = every_action(gamma * values).reshape(reward.shape)
-            q += reward
+    for rounds in range(1, MAX_ROUNDS + 1):
+        for _ in range(FULL_SWEEPS if moving else 1):
+            count += 1
+            q = every_action(values).reshape(mdp.n_actions, -1)
             before, values = values, q.max(axis=0)
         residual, scale = max_norm(values - before), max_norm(values)
         error = (gamma * residual + rounding(scale)) / (1 - gamma)
         if error <= tolerance.target:
             policy = first_true(q >= values - tolerance.tie(scale))
-            return Solution(values, policy, count * FULL_SWEEPS, error)
+            return Solution(values, policy, count, error)
 
-        policy = first_true(q == values)
+        greedy = first_true(q == values)
+        if moving := bool((greedy != policy).any()):
+            policy, follow = greedy, table.backup(pairs[:, 0] + greedy)
         if residual <= 8 * rounding(scale):
             break
-        if count % ROUNDS_PER_EVALUATION == 0:
+        if rounds % ROUNDS_PER_EVALUATION == 0:
             too_slow = error * error > tolerance.target * earlier  # as many rounds again won't do
             earlier = error
             if too_slow:
                 values = evaluate_policy(mdp, policy)
                 continue
-        chosen = pairs[:, 0] + policy
-        follow, earned = table.of(chosen, reused=True), mdp.expected_reward.take(chosen)
-        for _ in range(POLICY_SWEEPS):
-            values = earned + follow(gamma * values)
+        for _ in range(POLICY_SWEEPS if moving else 2 * POLICY_SWEEPS):
+            values = follow(values)
     return policy

@@ -1,4 +1,4 @@
-"""The successors of chosen (s, a) pairs, laid out so that γ Σ P V(s') is quick to compute."""
+"""The backup r + γ Σ P V(s') for chosen (s, a) pairs, in whichever layout is quickest."""
 
 from __future__ import annotations
 
@@ -10,13 +10,14 @@ import numpy as np
 from ..arrays import Floats, Ints, offsets_of, ranges, sum_by
 from ..model import MDP
 
-Expectation: TypeAlias = Callable[[Floats], Floats]
+Backup: TypeAlias = Callable[[Floats], Floats]
 
-NARROW = 6  # up to this many successors, numpy adds whole columns faster than short rows
+NARROW = 6  # up to this many successors, numpy adds a few long rows faster than many short ones
+CHUNK = 32_768  # transitions at a time, so that intermediate results stay in the cache
 
 
 class Successors:
-    """Hands out the map V ↦ Σ P(s' | s, a) V(s') for any list of pairs s · A + a."""
+    """A model's transitions: a matrix if they are dense, a rectangle if nearly even, else ragged."""
 
     def __init__(self, mdp: MDP) -> None:
         self.mdp = mdp
@@ -30,26 +31,24 @@ class Successors:
         elif not self.width and widest * n_pairs <= 3 * len(self.chance):
             self._pad(widest)
 
-    def of(self, pairs: Ints, reused: bool = False) -> Expectation:
-        """If the map will be `reused`, more is spent on its layout."""
+    def backup(self, pairs: Ints | None = None) -> Backup:
+        """V ↦ Q for the pairs s · A + a; by default for all of them, straight from the table."""
+        gamma, width = self.mdp.gamma, self.width
+        chosen = slice(None) if pairs is None else pairs
+        reward = self.mdp.expected_reward.ravel()[chosen]
         if self.matrix is not None:
-            return self.matrix.take(pairs, axis=0).dot
-        if not self.width:
-            return self._ragged(pairs)
-        chance = self.chance.reshape(-1, self.width).take(pairs, axis=0)
-        target = self.next_state.reshape(-1, self.width).take(pairs, axis=0)
-        subscripts = "nk,nk->n"
-        if reused and self.width <= NARROW:
-            chance, target, subscripts = chance.T.copy(), target.T.copy(), "kn,kn->n"
-        seen = np.empty(chance.shape)
-        return lambda v: np.einsum(subscripts, chance, v.take(target, None, seen, "wrap"))
-
-    def _ragged(self, pairs: Ints) -> Expectation:
-        counts = self.mdp.counts.ravel()[pairs]
-        rows = ranges(self.mdp.offsets[pairs], counts)
-        chance, target = self.chance[rows], self.next_state[rows]
-        owner = np.repeat(np.arange(len(pairs)), counts)
-        return lambda v: sum_by(owner, chance * v.take(target), len(pairs))
+            matrix = self.matrix[chosen]
+            return lambda values: reward + matrix @ (gamma * values)
+        if not width:
+            counts = self.mdp.counts.ravel()[chosen]
+            rows = slice(None) if pairs is None else ranges(self.mdp.offsets[pairs], counts)
+            return _ragged(self.chance[rows], self.next_state[rows], counts, reward, gamma)
+        if pairs is not None and width <= NARROW:
+            return _by_columns(self.chance, self.next_state, pairs * width, width, reward, gamma)
+        chance, target = self.chance.reshape(-1, width), self.next_state.reshape(-1, width)
+        if pairs is not None:
+            chance, target = chance.take(pairs, axis=0), target.take(pairs, axis=0)
+        return _by_rows(chance, target, reward, gamma)
 
     def _dense(self) -> Floats:
         n_pairs, n = self.mdp.counts.size, self.mdp.n_states
@@ -61,6 +60,64 @@ class Successors:
     def _pad(self, width: int) -> None:
         """Give every pair `width` successors, the extra ones with chance 0."""
         real = np.arange(width) < self.mdp.counts.reshape(-1, 1)
-        chance, target = np.zeros(real.shape), np.zeros(real.shape, dtype=np.intp)
-        chance[real], target[real] = self.chance, self.next_state
+        chance, target = np.zeros(real.size), np.zeros(real.size, dtype=np.intp)
+        chance[real.ravel()], target[real.ravel()] = self.chance, self.next_state
         self.chance, self.next_state, self.width = chance, target, width
+
+
+def _chunks(n_pairs: int, width: int) -> list[slice]:
+    step = -(-n_pairs // max(1, round(n_pairs * width / CHUNK)))
+    return [slice(start, start + step) for start in range(0, n_pairs, step)]
+
+
+def _by_rows(chance: Floats, target: Ints, reward: Floats, gamma: float) -> Backup:
+    parts = _chunks(*chance.shape)
+    scratch, discounts = np.empty(chance[parts[0]].shape), np.full(chance.shape[1], gamma)
+    pieces = [(part, chance[part], target[part], scratch[: len(chance[part])]) for part in parts]
+
+    def backup(values: Floats) -> Floats:
+        q = np.empty(len(reward))
+        for part, chances, targets, terms in pieces:
+            values.take(targets, None, terms, "wrap")
+            terms *= chances
+            terms.dot(discounts, out=q[part])
+        q += reward
+        return q
+
+    return backup
+
+
+def _by_columns(
+    chance: Floats, target: Ints, starts: Ints, width: int, reward: Floats, gamma: float
+) -> Backup:
+    parts = _chunks(len(starts), width)
+    scratch, discounts = np.empty(width * len(starts[parts[0]])), np.full(width, gamma)
+    pieces = []
+    for part in parts:
+        rows = starts[part] + np.arange(width)[:, None]
+        terms = scratch[: rows.size].reshape(rows.shape)
+        pieces.append((part, chance.take(rows, mode="wrap"), target.take(rows, mode="wrap"), terms))
+
+    def backup(values: Floats) -> Floats:
+        q = np.empty(len(reward))
+        for part, chances, targets, terms in pieces:
+            values.take(targets, None, terms, "wrap")
+            terms *= chances
+            discounts.dot(terms, out=q[part])
+        q += reward
+        return q
+
+    return backup
+
+
+def _ragged(chance: Floats, target: Ints, counts: Ints, reward: Floats, gamma: float) -> Backup:
+    listed, weight = np.flatnonzero(counts), gamma * chance
+    starts = offsets_of(counts)[listed]
+
+    def backup(values: Floats) -> Floats:
+        sums = np.add.reduceat(weight * values.take(target, mode="wrap"), starts)
+        if len(listed) == len(counts):
+            return reward + sums
+        return reward + sum_by(listed, sums, len(counts))
+
+    return backup

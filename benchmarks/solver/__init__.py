@@ -1,0 +1,1 @@
+"""`mdp_core` beside QuantEcon and pymdptoolbox. Run `python -m benchmarks.solver --help`."""
