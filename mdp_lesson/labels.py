@@ -38,11 +38,11 @@ def interface_catalogs(course: Course) -> Catalogs:
     return _catalogs(course, _INTERFACE, [*_template_uses(), *_kit_uses()])
 
 
-def script_catalogs(course: Course, sources: list[Path]) -> Catalogs:
+def script_catalogs(course: Course, sources: list[Path], in_lab: bool = False) -> Catalogs:
     """The labels of a script, then of the neighbours and the kit that it draws with."""
     layers = [
-        _catalogs(course, _INTERFACE, _kit_uses()),
-        *(_catalogs(course, path.stem, _python_uses(path)) for path in reversed(sources)),
+        _catalogs(course, _INTERFACE, _kit_uses(in_lab)),
+        *(_catalogs(course, _name(path), _python_uses(path)) for path in reversed(sources)),
     ]
     return {
         lang: {source: words for layer in layers for source, words in layer[lang].items()}
@@ -52,9 +52,9 @@ def script_catalogs(course: Course, sources: list[Path]) -> Catalogs:
 
 def add_blanks(course: Course) -> dict[Path, int]:
     """Append an empty entry for each label that has none, and count what each file still lacks."""
-    scripts = sorted(course.folder.glob("figures/[!.]*.py"))
-    uses = {path.stem: _python_uses(path) for path in scripts}
-    uses[_INTERFACE] = [*_template_uses(), *_kit_uses()]
+    scripts = [*course.folder.glob("figures/[!.]*.py"), *course.folder.glob("exercises/[!.]*.py")]
+    uses = {_name(path): _python_uses(path) for path in sorted(scripts)}
+    uses[_INTERFACE] = [*_template_uses(), *_kit_uses(in_lab=True)]
     counts = {}
     for lang, name in product(course.languages, uses):
         path = _own_file(course, lang, name)
@@ -82,6 +82,11 @@ def _catalogs(course: Course, name: str, uses: list[Use]) -> Catalogs:
             raise BuildError(cause, in_interface if name == _INTERFACE else place)
         catalogs[lang] = {use.source: known[use.source] for use in uses if use.source in known}
     return catalogs
+
+
+def _name(script: Path) -> str:
+    """An exercise's labels have a folder of their own, since a figure may share its name."""
+    return f"exercises/{script.stem}" if script.parent.name == "exercises" else script.stem
 
 
 def _own_file(course: Course, lang: str, name: str) -> Path:
@@ -152,8 +157,8 @@ def _use(call: ast.Call, place: Place) -> Use:
 
 
 @cache
-def _kit_uses() -> list[Use]:
-    modules = sorted(Path(mdp_kit.__file__).parent.glob("*.py"))
+def _kit_uses(in_lab: bool = False) -> list[Use]:
+    modules = sorted(Path(mdp_kit.__file__).parent.glob("**/*.py" if in_lab else "*.py"))
     return [use for path in modules for use in _python_uses(path)]
 
 

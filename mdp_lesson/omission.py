@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from .markdown.pairs import Pair, walk
 
+_OF_A_FIGURE = ("task", "scratch")
+
 
 def without(body: list[Pair], ids: list[str]) -> list[Pair]:
     """A heading takes its whole section with it, and a figure its tasks."""
@@ -14,7 +16,9 @@ def without(body: list[Pair], ids: list[str]) -> list[Pair]:
 
     rest = list(_kept(body, lambda pair: pair.id in ids))
     gone = figures(body) - figures(rest)
-    return list(_kept(rest, lambda pair: pair.kind == "task" and pair.name.split(".")[0] in gone))
+    return list(
+        _kept(rest, lambda pair: pair.kind in _OF_A_FIGURE and pair.name.split(".")[0] in gone)
+    )
 
 
 def _kept(pairs: list[Pair], is_out: Callable[[Pair], bool]) -> Iterator[Pair]:

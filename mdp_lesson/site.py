@@ -3,6 +3,8 @@
 import json
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +16,7 @@ from .assets import Assets
 from .book import Book
 from .course import Course
 from .errors import BuildError, Place
+from .exercises import Lab
 from .figures import Scripts
 from .notices import notices
 from .pages import Layout
@@ -39,10 +42,13 @@ def make_site(folder: Path, offline: bool = False, scripts: Scripts | None = Non
     sys.dont_write_bytecode = True
     course, assets = Course.open(folder), Assets()
     book = Book(course, scripts)
+    lab = Lab(book)
     layout = Layout(
         book,
         assets,
         runtime=_pack_python(book, assets, offline),
+        lab=lab,
+        lab_runtime=lab.cells and _pack_lab(lab, course, assets, offline),
         script=lambda entry: bundle(_WEB / entry, assets),
         stylesheets=[bundle(_WEB / "styles" / "book.css", assets), _COURSE_STYLES],
         favicon=assets.add("robot.svg", (_WEB / "robot.svg").read_bytes()),
@@ -50,9 +56,8 @@ def make_site(folder: Path, offline: bool = False, scripts: Scripts | None = Non
     styles = Stylesheet(course.languages)
     pages = {page.address: styles.lift(layout.render("page.html", page)) for page in book.pages}
     pages |= {page.address: styles.lift(layout.render("alone.html", page)) for page in book.alone}
-    pages["licences.html"] = layout.templates.get_template("licences.html").render(
-        notices=notices()
-    )
+    licences = layout.templates.get_template("licences.html")
+    pages["licences.html"] = licences.render(notices=notices())
     address = assets.add("course.css", str(styles).encode())
     files = {name: html.replace(_COURSE_STYLES, address).encode() for name, html in pages.items()}
     files.setdefault("index.html", files[book.pages[0].address])
@@ -65,26 +70,47 @@ def _pack_python(book: Book, assets: Assets, offline: bool) -> dict[str, Any]:
     """Pyodide, numpy, the two packages and the course's own Python, ready for the worker."""
     shown = [pair for page in book.pages for pair in page.all("figure")]
     scripts = [book.scripts.get(pair.name, pair.place) for pair in shown]
-
-    roots = {package.__name__: Path(package.__path__[0]) for package in (mdp_core, mdp_kit)}
-    sources = {
-        f"{name}/{path.relative_to(root).as_posix()}": path
-        for name, root in roots.items()
-        for path in sorted(root.rglob("*.py"))
-    }
-    folder = book.course.folder
-    for path in sorted([*folder.glob("figures/[!.]*.py"), *folder.glob("floors/[!.]*.txt")]):
-        sources[f"{PACKAGE}/{path.relative_to(folder).as_posix()}"] = path
-    files = {name: read_text(path).encode() for name, path in sources.items()}
-    files.setdefault(f"{PACKAGE}/figures/__init__.py", b"")
+    files = _python_files(book.course, "figures")
     entries = {s.name: {"defaults": s.defaults, "catalogs": s.say.catalogs} for s in scripts}
     files[f"{PACKAGE}/book.json"] = json.dumps(entries, ensure_ascii=False).encode()
 
     requests = [script.requests for script in scripts]
     first = [each[0] for each in requests]
     later = [request for each in requests for request in each[1:]]
-    try:
+    with _blaming_the_browser(book.course.folder):
         return pack_runtime(files, "mdp_kit.host", first, later, assets, offline)
+
+
+def _pack_lab(lab: Lab, course: Course, assets: Assets, offline: bool) -> dict[str, Any]:
+    """The same for the worker that runs readers' code. Only its own small packs are new files."""
+    files = _python_files(course, "exercises")
+    catalogs = {name: cell.say.catalogs for name, cell in lab.cells.items()}
+    files[f"{PACKAGE}/lab.json"] = json.dumps(catalogs, ensure_ascii=False).encode()
+    requests = [cell.request for cell in lab.cells.values()]
+    with _blaming_the_browser(course.folder):
+        return pack_runtime(files, "mdp_kit.lab.host", requests, [], assets, offline)
+
+
+def _python_files(course: Course, scripts: str) -> dict[str, bytes]:
+    """The two packages, the floors and one folder of scripts. Figures go without `mdp_kit.lab`."""
+    roots = {package.__name__: Path(package.__path__[0]) for package in (mdp_core, mdp_kit)}
+    sources = {
+        f"{name}/{path.relative_to(root).as_posix()}": path
+        for name, root in roots.items()
+        for path in sorted(root.rglob("*.py"))
+        if scripts == "exercises" or path.parent != root / "lab"
+    }
+    folder = course.folder
+    for path in sorted([*folder.glob(f"{scripts}/[!.]*.py"), *folder.glob("floors/[!.]*.txt")]):
+        sources[f"{PACKAGE}/{path.relative_to(folder).as_posix()}"] = path
+    files = {name: read_text(path).encode() for name, path in sources.items()}
+    return {f"{PACKAGE}/{scripts}/__init__.py": b"", **files}
+
+
+@contextmanager
+def _blaming_the_browser(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except BuildError as error:
         lines = re.findall(rf'File "/app/{PACKAGE}/(.+?)", line (\d+)', str(error))
         if not lines:

@@ -26,6 +26,8 @@ DIRECTIVES = {
     "question": Directive(parts=("answer",)),
     "task": Directive(named=True, parts=("hint", "answer")),
     "quiz": Directive(named=True),
+    "exercise": Directive(named=True, parts=("hint", "answer")),
+    "scratch": Directive(named=True),
 }
 DEEPEST = 8
 

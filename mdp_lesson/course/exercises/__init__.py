@@ -1,0 +1,1 @@
+"""The coding exercises of the lab, one to a file."""

@@ -1,0 +1,101 @@
+// CodeMirror as <code-editor>, in a script of its own. It lives in a shadow root, where it styles
+// itself with constructed sheets, which a strict Content-Security-Policy allows.
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { pythonLanguage } from "@codemirror/lang-python";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
+import { Annotation, Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
+import { all, one } from "../dom";
+import { looks } from "./looks";
+
+const fromOutside = Annotation.define<true>();
+const blame = StateEffect.define<number | null>();
+
+/** The line that a traceback ends on, until the code changes. */
+const blamedLine = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(marks, { docChanged, effects, newDoc }) {
+    const effect = effects.find((each) => each.is(blame));
+    if (!effect?.value) return effect || docChanged ? Decoration.none : marks;
+    const { from } = newDoc.line(Math.min(effect.value, newDoc.lines));
+    return Decoration.set(Decoration.line({ class: "cm-blamed" }).range(from));
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+/** Starts from the <pre> inside it. Fires `edit`, with the code as its detail, and `run`. */
+export class CodeEditor extends HTMLElement {
+  private readonly label = new Compartment();
+  private readonly view: EditorView;
+
+  constructor() {
+    super();
+    const root = this.attachShadow({ mode: "open" });
+    const behaviour = this.hasAttribute("readonly")
+      ? EditorState.readOnly.of(true)
+      : this.editing();
+    this.view = new EditorView({
+      doc: one("pre", this).textContent ?? "",
+      root,
+      parent: root,
+      extensions: [pythonLanguage, lineNumbers(), looks, behaviour, this.label.of(this.named())],
+    });
+    addEventListener("restyle", () => {
+      this.view.dispatch({ effects: this.label.reconfigure(this.named()) });
+    });
+  }
+
+  /** Put other code in, as one step that Ctrl+Z undoes. */
+  replace(code: string): void {
+    this.view.dispatch({
+      changes: { from: 0, to: this.view.state.doc.length, insert: code },
+      annotations: [fromOutside.of(true), isolateHistory.of("full")],
+    });
+  }
+
+  markLine(line: number | null): void {
+    this.view.dispatch({ effects: blame.of(line) });
+  }
+
+  /** Tab is left to the browser, so that it always leads out of the editor. */
+  private editing() {
+    const run = () => this.dispatchEvent(new Event("run", { bubbles: true }));
+    const runKeys = ["Ctrl-Enter", "Meta-Enter"].map((key) => ({ key, run }));
+    return [
+      keymap.of([...runKeys, ...defaultKeymap, ...historyKeymap]),
+      history(),
+      indentUnit.of("    "),
+      indentOnInput(),
+      bracketMatching(),
+      highlightActiveLine(),
+      highlightSpecialChars(),
+      blamedLine,
+      EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+        if (!docChanged || transactions.some((each) => each.annotation(fromOutside))) return;
+        this.dispatchEvent(new CustomEvent("edit", { detail: state.doc.toString() }));
+      }),
+    ];
+  }
+
+  /** An id cannot be referred to across a shadow root, so the label is copied in. */
+  private named() {
+    const label = one("[data-label]", this).cloneNode(true) as HTMLElement;
+    for (const other of all(`.t:not([lang="${document.documentElement.lang}"])`, label)) {
+      other.remove();
+    }
+    return EditorView.contentAttributes.of({
+      "aria-label": label.textContent ?? "",
+      tabindex: "0",
+    });
+  }
+}
+
+customElements.define("code-editor", CodeEditor);
