@@ -102,7 +102,7 @@ class FigureOnPage:
             if kind == "radio":
                 control.and_(self.page.locator(f'[value="{value}"]')).check()
             else:
-                control.fill(f"{value:g}" if isinstance(value, float) else str(value))
+                control.fill(f"{value:.12g}" if isinstance(value, float) else str(value))
                 if kind != "range":
                     control.blur()
         return self.settled()
