@@ -125,6 +125,12 @@ class Board(Floor):
         """Send one robot along each run, side by side. Returns the time at which the last stops."""
         longest = int(runs.lengths.max())
         pace = min(240, 6000 / longest) if is_moving else 0
+        # Numbers cannot be read under the trails, and arrows must not compete with them.
+        self.marks = [
+            mark | {"alpha": 0.4} if mark.get("icon") == "arrow" else mark
+            for mark in self.marks
+            if mark["mark"] != "text"
+        ]
         robots = []
         for run, steps in enumerate(runs.lengths.tolist()):
             states = runs.states[run, : steps + 1]
@@ -188,7 +194,7 @@ class Board(Floor):
             return
         for symbol, name, colour in _PLAIN_FURNITURE:
             x, y = self.centre_of(*np.nonzero(self.world.symbols == symbol))
-            self.add(self.square(x, y, fill=colour))
+            self.add(self.square(x, y, fill=colour, alpha=1 if name else 0.6))
             if name:
                 self.add(icon(name, x, y, self.size, fill="paper"))
 
