@@ -22,14 +22,14 @@ def test_dragging_both_guesses_to_one_height_merges_them(reader, figure):
 
 
 def test_arrow_keys_move_a_guess(figure):
-    figure.keys("pick_step", *["ArrowLeft"] * 6)
+    figure.keys("pick_step", *["ArrowLeft"] * 4)
     assert figure.results()["distance"] == 20
     assert figure.keys("move_v", "ArrowRight", "ArrowRight").results()["distance"] == 18
     assert figure.keys("move_u", "ArrowUp").results()["error"] == pytest.approx(6)
 
 
 def test_buttons_and_taps_choose_the_step(figure):
-    assert "k = 7" in figure.press("step", "step", "back").labels()
+    assert "k = 5" in figure.press("step", "step", "back").labels()
     assert "k = 20" in figure.tap("pick_step", 191, 150).labels()
     assert "k = 40" in figure.press("run").labels()
     assert figure.results()["error"] == pytest.approx(7 * 0.9**40)

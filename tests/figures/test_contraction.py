@@ -88,7 +88,7 @@ def test_a_link_reproduces_dragged_guesses():
 NEAR_MISSES = [
     ("merge", ["run"]),
     ("merge", [{"gamma": 0}]),
-    ("merge", arrows("v", dy=12)),
+    ("merge", arrows("v", dy=10)),
     ("loose", ["run", {"gamma": 0.1}]),
-    ("loose", ["back"] * 6 + arrows("u", dy=7) + arrows("u", dx=-7)),
+    ("loose", ["back"] * 4 + arrows("u", dy=7) + arrows("u", dx=-7)),
 ]

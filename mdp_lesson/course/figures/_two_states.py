@@ -1,8 +1,10 @@
 """The second page's running example: keep a small income, or give up one payment to double it."""
 
+from functools import cache
+
 import numpy as np
 
-from mdp_core import MDP
+from mdp_core import MDP, policy_iteration
 from mdp_core.arrays import Floats
 from mdp_kit import Text
 
@@ -18,6 +20,11 @@ STAY, UPGRADE = 0, 1
 
 DISCOUNT = Text("Discount $γ$")
 STAY_CHANCE = Text("$π$(stay | $s_1$)")
+
+
+@cache
+def optimal_values(gamma: float) -> Floats:
+    return policy_iteration(MODEL.with_gamma(gamma)).values
 
 
 def mixture(stay: float) -> Floats:

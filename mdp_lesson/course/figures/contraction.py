@@ -1,13 +1,12 @@
 """A Bellman operator draws any two guesses together, and so onto its one fixed point."""
 
-from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 import mdp_core
+from mdp_core import MDP
 from mdp_core.arrays import Floats, Ints
 from mdp_kit import (
     Axis,
@@ -38,7 +37,7 @@ from mdp_kit import (
     text,
 )
 
-from ._two_states import DISCOUNT, MODEL, S1, STAY, STAY_CHANCE, UPGRADE, mixture
+from ._two_states import DISCOUNT, MODEL, S1, STAY, STAY_CHANCE, UPGRADE, mixture, optimal_values
 
 SIDE = 25
 """Guesses lie in a square of this side, which both operators map into itself while γ ≤ 0.9."""
@@ -47,22 +46,21 @@ HEIGHT = 374
 """Makes the plane as tall as it is wide, so that a max-norm box looks square."""
 ROUNDING = 1e-9
 LOOSE = 15
-SIZES = Axis(0.05, 500, Text("max norm, on a log scale"), log=True, show="{:g}".format)
+SMALLEST = 0.05
+"""The foot of the log plot."""
 STEPS = Axis(0, LAST, Text("step k"))
 DISTANCE = Text("distance $∥u − v∥$")
 ERROR, BOUND = Text("true error of $u$"), Text("residual bound")
 
-
-@lru_cache(maxsize=4)
-def orbit(start: tuple[float, float], gamma: float, stay: float | None) -> Floats:
-    """A guess and its images under 𝒯^π, or 𝒯* if `stay` is None. One extra, for the residual."""
-    mdp, guess = MODEL.with_gamma(gamma), np.array(start)
-    images: Iterator[Floats] = (
-        (step.values for step in mdp_core.value_iteration_steps(mdp, guess))
-        if stay is None
-        else mdp_core.evaluation_steps(mdp, mixture(stay), guess)
-    )
-    return np.array([guess, *islice(images, LAST + 1)])
+TWINS = MDP.from_transitions(
+    state=np.concatenate([MODEL.state, MODEL.state + 2]),
+    action=np.tile(MODEL.action, 2),
+    chance=np.tile(MODEL.chance, 2),
+    next_state=np.concatenate([MODEL.next_state, MODEL.next_state + 2]),
+    reward=np.tile(MODEL.reward, 2),
+    gamma=MODEL.gamma,
+)
+"""Two copies of the model that never meet, so that one sweep moves both guesses."""
 
 
 def _coordinate(default: float) -> Slider[float]:
@@ -77,16 +75,47 @@ def _walk(figure: Any, guess: str, goal: tuple[int, int]) -> list[Step]:
     return [sideways] * abs(right) + [upright] * abs(up)
 
 
+class Clock:
+    """Times a frame's passage from one step to another, a step at a time."""
+
+    def __init__(self, first: int, last: int) -> None:
+        self.shown: Ints = np.linspace(first, last, abs(last - first) + 1).round().astype(int)
+        self.pace = 320 if len(self.shown) == 2 else 110
+        self.times = self.pace * np.arange(len(self.shown))
+        self.past = np.arange(last + 1)
+        self.arrivals = self.pace * (self.past - first).clip(0)
+
+    def move(self, mark: Mark, key: str) -> list[Mark]:
+        """Ease a mark, whose columns have an entry per step shown, from each entry to the next."""
+        columns = {name: value for name, value in mark.items() if isinstance(value, np.ndarray)}
+
+        def entries(which: int | slice) -> dict[str, Any]:
+            return {name: column[which] for name, column in columns.items()}
+
+        resting = mark | entries(-1) | {"key": key}
+        if len(self.shown) == 1:
+            return [resting]
+        timing = {"at": self.times[:-1], "until": self.times[1:], "over": self.pace}
+        moving = mark | entries(slice(1, None)) | timing | {"start": entries(slice(-1))}
+        # An empty start keeps the mark from gliding in again once it has arrived.
+        return [moving, resting | {"at": self.times[-1], "start": {}}]
+
+    def legs(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """One segment for each step taken."""
+        ends = np.column_stack([self.past[:-1], self.past[1:]])
+        return x[ends], y[ends]
+
+
 class Contraction(Figure):
-    title = Text("Every guess ends at the same point")
+    title = Text("All guesses lead to one point")
     terms = ("V", "gamma", "distance", "residual", "pi")
 
-    operator = Choice(Text("Operator"), {"optimal": Math("𝒯^*"), "policy": Math("𝒯^π")})
+    operator = Choice(Text("Operator"), {"optimal": Math("𝒯^∗"), "policy": Math("𝒯^π")})
     gamma = Slider(DISCOUNT, MODEL.gamma, 0, 0.9, term="gamma")
     stay = Slider(STAY_CHANCE, 0.5, 0, 1, term="pi")
-    steps = Slider(None, 6, 0, LAST)
+    steps = Slider(None, 4, 0, LAST)
     u1, u2 = _coordinate(24.0), _coordinate(13.0)
-    v1, v2 = _coordinate(4.0), _coordinate(1.0)
+    v1, v2 = _coordinate(4.0), _coordinate(3.0)
 
     came_from = 0
     """The step that was on show before the latest button."""
@@ -120,21 +149,32 @@ class Contraction(Figure):
         if act.phase == "arrow":
             self.steps = Contraction.steps.nearest(self.steps + act.dx - act.dy)
         elif act.phase == "tap":
-            self.steps = Contraction.steps.nearest(Plot(STEPS, SIZES).x.invert(act.x))
+            self.steps = Contraction.steps.nearest(self._history_axes().x.invert(act.x))
 
     @derived
     def orbits(self) -> Floats:
-        """Indexed by guess, step and state."""
-        stay = self.stay if self.operator == "policy" else None
-        starts = (self.u1, self.u2), (self.v1, self.v2)
-        return np.array([orbit(start, self.gamma, stay) for start in starts])
+        """Indexed by guess, step and state. One step beyond the last gives its residual."""
+        twins, sweeps = (
+            TWINS.with_gamma(self.gamma),
+            [np.array([self.u1, self.u2, self.v1, self.v2])],
+        )
+        if self.operator == "policy":
+            policy = np.tile(mixture(self.stay), (2, 1))
+            sweeps += islice(mdp_core.evaluation_steps(twins, policy, sweeps[0]), LAST + 1)
+        else:
+            for _ in range(LAST + 1):
+                sweeps.append(mdp_core.bellman_optimality(twins, sweeps[-1]))
+        return np.reshape(sweeps, (-1, 2, 2)).swapaxes(0, 1)
+
+    @derived
+    def optimum(self) -> Floats:
+        return optimal_values(self.gamma)
 
     @derived
     def fixed_point(self) -> Floats:
-        mdp = MODEL.with_gamma(self.gamma)
         if self.operator == "policy":
-            return mdp_core.evaluate_policy(mdp, mixture(self.stay))
-        return mdp_core.policy_iteration(mdp).values
+            return mdp_core.evaluate_policy(MODEL.with_gamma(self.gamma), mixture(self.stay))
+        return self.optimum
 
     @derived
     def distances(self) -> Floats:
@@ -149,6 +189,14 @@ class Contraction(Figure):
     def bounds(self) -> Floats:
         return _norms(np.diff(self.orbits[0], axis=0)) / (1 - self.gamma)
 
+    @result(ERROR, term="V")
+    def error(self) -> float:
+        return float(self.errors[self.steps])
+
+    @result(BOUND, term="residual")
+    def bound(self) -> float:
+        return float(self.bounds[self.steps])
+
     @result(DISTANCE, term="distance")
     def distance(self) -> float:
         return float(self.distances[self.steps])
@@ -157,14 +205,6 @@ class Contraction(Figure):
     def ratio(self) -> float | None:
         before = self.distances[self.steps - 1] if self.steps else 0
         return self.distance / float(before) if before > ROUNDING else None
-
-    @result(ERROR, term="V")
-    def error(self) -> float:
-        return float(self.errors[self.steps])
-
-    @result(BOUND, term="residual")
-    def bound(self) -> float:
-        return float(self.bounds[self.steps])
 
     @task(solution=lambda figure: _walk(figure, "u", (11, 13)) + _walk(figure, "v", (4, 13)))
     def merge(self, moves: list[Move]) -> bool:
@@ -182,11 +222,11 @@ class Contraction(Figure):
         parts = self._plane(clock), self._history(clock)
         return Scene(*parts, description=self._describe(), table=self._tabulate)
 
-    def _clock(self) -> "Clock":
+    def _clock(self) -> Clock:
         pressed = self.cause in ("back", "step", "run")
         return Clock(self.came_from if pressed else self.steps, self.steps)
 
-    def _plane(self, clock: "Clock") -> Plot:
+    def _plane(self, clock: Clock) -> Plot:
         plane = _plane_axes()
         plane.legend += [
             Key("dot", "value", Text("guess $u$"), "V"),
@@ -213,7 +253,7 @@ class Contraction(Figure):
                 line(*clock.legs(x, y), stroke="value", width=1.6, at=clock.arrivals[1:], term="V"),
                 icon(shape, x[past], y[past], 11, fill="value", at=clock.arrivals, term="V"),
             )
-        star = plane.x(self.fixed_point[0]), plane.y(self.fixed_point[1])
+        star, best = ((plane.x(s1), plane.y(s2)) for s1, s2 in (self.fixed_point, self.optimum))
         for shape, x, y, size in zip(("dot", "diamond"), xs, ys, (26, 21), strict=True):
             here = icon(shape, x[shown], y[shown], size, fill="value", term="V")
             plane.add(
@@ -221,6 +261,7 @@ class Contraction(Figure):
                 *clock.move(here, shape),
             )
         plane.add(
+            icon("star", *best, 16, fill="ink", alpha=0.3, key="optimum"),
             icon("star", *star, 21, fill="paper", key="star rim"),
             icon("star", *star, 16, fill="ink", key="star"),
         )
@@ -256,8 +297,15 @@ class Contraction(Figure):
             if not ((abs(handles_x - x) < 68) & (abs(handles_y - y) < 20)).any():
                 plane.add(text(x, y, words, fill="agent", bold=True, term="pi"))
 
-    def _history(self, clock: "Clock") -> Plot:
-        plot = Plot(STEPS, SIZES, HEIGHT, Text("How fast they close in"))
+    def _history_axes(self) -> Plot:
+        largest = 1.4 * max(SIDE, self.bounds[0])
+        sizes = Axis(
+            SMALLEST, largest, Text("max norm, on a log scale"), log=True, show="{:g}".format
+        )
+        return Plot(STEPS, sizes, HEIGHT, Text("How fast they close in"))
+
+    def _history(self, clock: Clock) -> Plot:
+        plot = self._history_axes()
         plot.legend += [
             Key("line", "theory", DISTANCE, "distance"),
             Key("thin", "ink", Text("shrinking by exactly $γ$"), "gamma"),
@@ -271,19 +319,19 @@ class Contraction(Figure):
 
         def trace(sizes: Floats, **style: Any) -> Mark:
             """A curve that stops where it leaves the bottom of the plot."""
-            end = np.count_nonzero(sizes >= SIZES.low) + 1
+            end = np.count_nonzero(sizes >= SMALLEST) + 1
             return line(xs[:end], plot.y(sizes[:end]), **style)
 
         def dots(sizes: Floats, radius: float, **style: Any) -> Mark:
             """One for each step taken so far."""
-            k = clock.past[sizes[clock.past] >= SIZES.low]
+            k = clock.past[sizes[clock.past] >= SMALLEST]
             return circle(xs[k], plot.y(sizes[k]), radius, at=clock.arrivals[k], **style)
 
         plot.add(
             trace(promised, stroke="ink", width=0.9, term="gamma"),
             trace(self.distances, stroke="theory", width=2.6, term="distance"),
-            trace(self.bounds, stroke="theory", width=1, dash=[3, 3], term="residual"),
             trace(self.errors, stroke="value", width=1.2, term="V"),
+            trace(self.bounds, stroke="theory", width=1.2, dash=[2, 4], term="residual"),
             dots(self.bounds, 3.6, fill="paper", stroke="theory", width=1.1, term="residual"),
             dots(self.errors, 2.3, fill="value", term="V"),
         )
@@ -297,7 +345,7 @@ class Contraction(Figure):
         return plot
 
     def _fixed_point_label(self) -> Text:
-        name = Math("V^*") if self.operator == "optimal" else Math("V^π")
+        name = Math("V^∗") if self.operator == "optimal" else Math("V^π")
         return Text("fixed point {name}").format(name=name)
 
     def _describe(self) -> Text:
@@ -322,37 +370,6 @@ class Contraction(Figure):
             for k in range(self.steps + 1)
         ]
         return Table([Math("k"), Math("u"), Math("v"), DISTANCE, ERROR, BOUND], rows)
-
-
-class Clock:
-    """Times a frame's passage from one step to another, a step at a time."""
-
-    def __init__(self, first: int, last: int) -> None:
-        self.shown: Ints = np.linspace(first, last, abs(last - first) + 1).round().astype(int)
-        self.pace = 320 if len(self.shown) == 2 else 110
-        self.times = self.pace * np.arange(len(self.shown))
-        self.past = np.arange(last + 1)
-        self.arrivals = self.pace * (self.past - first).clip(0)
-
-    def move(self, mark: Mark, key: str) -> list[Mark]:
-        """Ease a mark, whose columns have an entry per step shown, from each entry to the next."""
-        columns = {name: value for name, value in mark.items() if isinstance(value, np.ndarray)}
-
-        def entries(which: int | slice) -> dict[str, Any]:
-            return {name: column[which] for name, column in columns.items()}
-
-        resting = mark | entries(-1) | {"key": key}
-        if len(self.shown) == 1:
-            return [resting]
-        timing = {"at": self.times[:-1], "until": self.times[1:], "over": self.pace}
-        moving = mark | entries(slice(1, None)) | timing | {"start": entries(slice(-1))}
-        # An empty start keeps the mark from gliding in again once it has arrived.
-        return [moving, resting | {"at": self.times[-1], "start": {}}]
-
-    def legs(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        """One segment for each step taken."""
-        ends = np.column_stack([self.past[:-1], self.past[1:]])
-        return x[ends], y[ends]
 
 
 def _plane_axes() -> Plot:

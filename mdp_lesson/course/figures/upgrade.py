@@ -37,7 +37,17 @@ from mdp_kit import (
     text,
 )
 
-from ._two_states import DISCOUNT, MODEL, S1, S2, STAY, STAY_CHANCE, UPGRADE, mixture
+from ._two_states import (
+    DISCOUNT,
+    MODEL,
+    S1,
+    S2,
+    STAY,
+    STAY_CHANCE,
+    UPGRADE,
+    mixture,
+    optimal_values,
+)
 
 HEIGHT = 280
 STATE_X, STATE_Y, RADIUS = np.array([74.0, 286.0]), 128.0, 31.0
@@ -62,8 +72,7 @@ def value_curve(stay: float) -> Floats:
     """V(s1) at each of `GAMMAS`, from one stack of systems (I − γ P_π) V = r_π."""
     chances, rewards = mdp_core.induced_chain(MODEL, mixture(stay))
     systems = np.eye(2) - GAMMAS[:, None, None] * chances
-    values: Floats = np.linalg.solve(systems, rewards[None, :, None])[:, S1, 0]
-    return values
+    return np.linalg.solve(systems, rewards[None, :, None])[:, S1, 0].astype(np.float64)
 
 
 ALWAYS_STAY, UPGRADE_AT_ONCE = value_curve(1), value_curve(0)
@@ -107,9 +116,9 @@ class Upgrade(Figure):
     def q_upgrade(self) -> float:
         return float(self.q[S1, UPGRADE])
 
-    @result(Text("optimal $V^*(s_1)$"))
+    @result(Text("optimal $V^∗(s_1)$"))
     def value_optimal(self) -> float:
-        return float(mdp_core.policy_iteration(self.mdp).values[S1])
+        return float(optimal_values(self.gamma)[S1])
 
     @task(solution=[{"stay": 0}])
     def best_stay(self, moves: list[Move]) -> bool:
@@ -136,6 +145,7 @@ class Upgrade(Figure):
         middle, rewards = (left + right) / 2, MODEL.expected_reward
         across = [left + RADIUS + 4, right - RADIUS - 4], [STATE_Y]
         worth = [number(value) for value in self.values]
+        action_worth = [f"Q = {number(q)}" for q in self.q[S1]]
         return [
             *_action(_loop(left), (left, 10), STAY, policy[S1, STAY], rewards[S1, STAY]),
             *_action(across, (middle, 92), UPGRADE, policy[S1, UPGRADE], rewards[S1, UPGRADE]),
@@ -144,6 +154,7 @@ class Upgrade(Figure):
             circle(STATE_X, STATE_Y, RADIUS, stroke="value", width=1.8, term="V"),
             text(STATE_X, STATE_Y - 12, ["s₁", "s₂"], size=16),
             text(STATE_X, STATE_Y + 9, worth, size=16, bold=True, fill="value", term="V"),
+            text([left + 62, middle], [56, STATE_Y + 19], action_worth, fill="value", term="Q"),
             icon("robot", left - RADIUS - 21, STATE_Y + 12, 36),
         ]
 
@@ -182,7 +193,7 @@ class Upgrade(Figure):
             line(xs, upgrade_y, stroke="ink", width=1.1),
             line(xs, height(value_curve(self.stay)), stroke="value", width=2.6, term="V", key="π"),
             circle(tie, tie_y, 3.5, fill="paper", stroke="ink", width=1.4),
-            text(tie - 2, tie_y - 17, Text("tie at γ = ½"), align="right", halo=True),
+            text(tie - 5, tie_y - 15, Text("a tie"), align="right"),
             line([here], [y, plot.bottom], stroke="theory", width=1.4, term="gamma", key="γ"),
             circle(here, y, 12, fill="value", alpha=0.16, key="glow"),
             circle(here, y, 6, fill="value", stroke="paper", width=1.8, term="V", key="value"),
