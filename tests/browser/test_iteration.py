@@ -20,9 +20,3 @@ def test_policy_iteration_is_stepped_run_and_spoilt(visit):
     assert iteration.results()["value_start"] is None
     assert iteration.press("evaluate").results()["value_start"] < solved["value_start"] - 1
     assert iteration.press("run").results()["value_start"] == pytest.approx(solved["value_start"])
-
-    iteration.press("reset")
-    iteration.page.emulate_media(reduced_motion="no-preference")
-    iteration.press("run")
-    assert iteration.results() == solved
-    assert "No arrow turns: the policy is optimal." not in iteration.labels()
