@@ -4,7 +4,7 @@ import json
 import mimetypes
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -106,8 +106,9 @@ class _Handler(BaseHTTPRequestHandler):
 
 def serve(folder: Path, port: int | None) -> None:
     """Serve until interrupted. With no `port`, take the usual one or else any that is free."""
-    with _listen(folder.resolve(), port) as preview:
-        Thread(target=preview.serve_forever, daemon=True).start()
+    with _listen(folder.resolve(), port) as preview, ExitStack() as on_exit:
+        Thread(target=preview.serve_forever, args=(0.1,), daemon=True).start()
+        on_exit.callback(preview.shutdown)
         # The first, empty batch comes once the watch is on, so no save can slip past it.
         batches = watch(preview.folder, step=25, rust_timeout=100, yield_on_timeout=True)
         next(batches)

@@ -20,7 +20,7 @@ from .katex import Typesetter, linked
 from .markdown.formulas import QUOTE
 from .markdown.pairs import Pair
 from .markdown.parser import PARSER
-from .source import explain
+from .source import blaming, explain
 
 _TERM = re.compile(r"\\term\{([^{}]*)\}")
 _EXPONENT = re.compile(r"(?<=\d)e\+?(−?)0*(\d+)$")
@@ -44,7 +44,9 @@ class Prose:
 
     def html(self, pair: Pair, lang: str) -> Markup:
         """The block's own words in one language."""
-        return Markup("".join(self._render(pair.versions[lang].tokens, lang, pair.kind)))
+        block = pair.versions[lang]
+        with blaming(self.book.course.folder, block.place):
+            return Markup("".join(self._render(block.tokens, lang, pair.kind)))
 
     def plain(self, pair: Pair, lang: str) -> str:
         words = pair.versions[lang].tokens[0].children or []
@@ -201,6 +203,9 @@ class Prose:
         url = urlsplit(href)
         if url.scheme == "figure":
             cause = "write a figure as `![Caption](figure:NAME)`, alone between blank lines"
+            raise BuildError(cause, place)
+        if len(url.scheme) == 1:  # A Windows drive.
+            cause = "readers cannot reach your disk; copy the file into the course folder"
             raise BuildError(cause, place)
         if url.scheme or url.netloc:
             return href

@@ -26,6 +26,7 @@ MISTAKES = [
     (EN, "Count the cells.", "[x](elsewhere.html)", "no page or file of this course"),
     (EN, "Count the cells.", "[x](?room.wet=1#fig-room)", "no control `wet`"),
     (EN, "Count the cells.", "![x](https://example.org/a.png)", "nothing from elsewhere"),
+    (EN, "Count the cells.", "![x](C:\\Pictures\\a.png)", "cannot reach your disk"),
     (EN, "Count the cells.", "See ![x](figure:room) here", "alone between blank lines"),
     (EN, "Count the cells.", "[x](claim:unwritten)", "no function `unwritten`"),
     (EN, "Count the cells.", "@{room().valeu}", "no attribute 'valeu'"),

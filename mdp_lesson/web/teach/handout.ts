@@ -29,7 +29,8 @@ function unfold(): () => void {
   const closed = all<HTMLDetailsElement>(`:is(${ALWAYS_OPEN}, ${ANSWERS}):not([open])`);
   const set = (isPrinting: boolean) => {
     for (const fold of closed) fold.open = isPrinting;
-    for (const figure of all("figure[data-figure]")) figure.classList.toggle("still", isPrinting);
+    for (const figure of all("figure[data-figure], .comparison"))
+      figure.classList.toggle("still", isPrinting);
     root.dataset.theme = isPrinting ? "light" : theme;
     dispatchEvent(new Event("restyle"));
   };
