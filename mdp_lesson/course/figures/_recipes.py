@@ -5,8 +5,8 @@ from mdp_kit import Label, Math, Table, Text, tag
 from ._solvers import SWEEPS
 
 _SYMBOLS = {"v": tag("V", Math("V")), "pi": tag("pi", Math("π")), "g": tag("gamma", Math("γ"))}
-SOLVE = Math("{v} = (I − {g}P_π)^−^1 r_π").format(**_SYMBOLS)
-ESTIMATE = Math("{v} ← r_π + {g}P_π{v}  (×{n})").format(**_SYMBOLS, n=SWEEPS)
+SOLVE = Math("{v} = (I − {g}P^π)^−^1 r^π").format(**_SYMBOLS)
+ESTIMATE = Math("{v} ← r^π + {g}P^π{v}  (×{n})").format(**_SYMBOLS, n=SWEEPS)
 GREEDY = Math("{pi}(s) ← argmax_a Q(s, a)").format(**_SYMBOLS)
 MAXIMISE = Math("{v}(s) ← max_a Q(s, a)").format(**_SYMBOLS)
 CLOSE = Math("∥{v} − V^∗∥_∞ < 10^−^6").format(**_SYMBOLS)

@@ -69,7 +69,7 @@ DISCOUNTS = Axis(0, 1, Text("discount γ"), ticks=[0, 0.25, 0.5, 0.75, 1])
 
 
 def value_curve(stay: float) -> Floats:
-    """V(s1) at each of `GAMMAS`, from one stack of systems (I − γ P_π) V = r_π."""
+    """V(s1) at each of `GAMMAS`, from one stack of systems (I − γ P^π) V = r^π."""
     chances, rewards = mdp_core.induced_chain(MODEL, mixture(stay))
     systems = np.eye(2) - GAMMAS[:, None, None] * chances
     return np.linalg.solve(systems, rewards[None, :, None])[:, S1, 0].astype(np.float64)
@@ -159,7 +159,7 @@ class Upgrade(Figure):
         ]
 
     def _system(self) -> list[Mark]:
-        """(I − γ P_π) V = r_π, with the present numbers in it."""
+        """(I − γ P^π) V = r^π, with the present numbers in it."""
         chances, rewards = mdp_core.induced_chain(self.mdp, mixture(self.stay))
         system = np.eye(2) - self.gamma * chances
         return [
