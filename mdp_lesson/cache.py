@@ -38,9 +38,9 @@ def cached(kind: str, key: Iterable[bytes | str], make: Callable[[], bytes]) -> 
     """What `make` returns, computed only if no build has yet stored it under `key`."""
     entry = folder(kind) / digest(key)
     with suppress(OSError):
-        content = entry.read_bytes()
-        entry.touch()
-        return content
+        os.utime(entry)  # Marks it as recently used.
+    with suppress(OSError):
+        return entry.read_bytes()
     content = make()
     _store(entry, content)
     _prune(entry.parent)
@@ -56,7 +56,7 @@ def cached_files(
 
 
 def _store(entry: Path, content: bytes) -> None:
-    draft = entry.with_suffix(f".{uuid4().hex}")
+    draft = folder("drafts") / uuid4().hex
     try:
         draft.write_bytes(content)
         draft.replace(entry)

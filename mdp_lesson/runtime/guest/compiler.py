@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from zipfile import ZipFile
 
 STDLIB = "/lib/python3.14"
-# Test suites, packaging hooks, and Pyodide's JavaScript bridge, which is never started.
-LEFT_OUT = {"tests", "conftest.py", "_pyinstaller", "_examples", "pyodide", "_pyodide"}
+# Tests, manuals, packaging hooks, and Pyodide's JavaScript bridge, which is never started.
+LEFT_OUT = {"tests", "conftest.py", "doc", "_pyinstaller", "_examples", "pyodide", "_pyodide"}
 # The interpreter imports these before the loader can run.
 BOOT = {
     "encodings": "encodings/__init__.pyc",

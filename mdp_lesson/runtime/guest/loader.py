@@ -3,6 +3,8 @@
 It starts before there is a standard library, so it uses only what is built into the interpreter.
 """
 
+# ruff: noqa: PTH103
+
 import gc
 import io
 import marshal
@@ -44,7 +46,7 @@ class PackExtensionLoader(ExtensionFileLoader):
     def __init__(self, name: str, path: str) -> None:
         super().__init__(name, path)
         imported.append(name)
-        _write(path, modules[name][1])  # dlopen wants a file.
+        _write({path: modules[name][1]})  # dlopen wants a file.
 
 
 class PackFinder:
@@ -63,6 +65,8 @@ class PackFinder:
 
 
 class Output(io.RawIOBase):
+    name = "<output>"
+
     def __init__(self, send: "Callback") -> None:
         self.send = send
 
@@ -77,24 +81,19 @@ class Output(io.RawIOBase):
 def connect(fetch_carrier: "Callback", send_output: "Callback") -> None:
     global fetch
     fetch = fetch_carrier
-    sys.stdout, sys.stderr = (
-        io.TextIOWrapper(Output(send_output), "utf-8", "backslashreplace", write_through=True)  # type: ignore[type-var]
-        for _ in range(2)
-    )
+    sys.stdout, sys.stderr = _text_stream(send_output), _text_stream(send_output)
 
 
 def install(pack: bytes) -> None:
     contents = marshal.loads(pack)
     modules.update(contents["modules"])
     carriers.update(contents["carriers"])
-    for path, content in contents["files"].items():
-        _write(path, content)
+    _write(contents["files"])
 
 
 def start(entry: bytes) -> bytes:
     """Import the entry module. Returns the traceback if that fails."""
     global handle
-    gc.disable()  # Imports make many objects and next to no garbage.
     try:
         handle = __import__(entry.decode(), fromlist=["handle"]).handle
     except BaseException as error:
@@ -120,6 +119,10 @@ def import_ahead(name: bytes) -> None:
         pass  # The code that needs the module will meet the same error, and report it.
 
 
+def _text_stream(send: "Callback") -> "io.TextIOWrapper[Output]":
+    return io.TextIOWrapper(Output(send), "utf-8", "backslashreplace", write_through=True)
+
+
 def _traceback(error: BaseException) -> bytes:
     try:
         from traceback import format_exception
@@ -130,11 +133,15 @@ def _traceback(error: BaseException) -> bytes:
     return "".join(lines).encode(errors="replace")
 
 
-def _write(path: str, content: bytes) -> None:
-    os.makedirs(path.rpartition("/")[0], exist_ok=True)
-    with open(path, "wb", buffering=0) as file:
-        file.write(content)
+def _write(files: dict[str, bytes]) -> None:
+    for folder in {path.rpartition("/")[0] for path in files}:
+        os.makedirs(folder, exist_ok=True)
+    for path, content in files.items():
+        file = os.open(path, os.O_WRONLY | os.O_CREAT)  # With a fraction of the calls of `open`.
+        os.write(file, content)
+        os.close(file)
 
 
+gc.disable()  # Until `start` is done: imports make many objects and next to no garbage.
 sys.meta_path.insert(sys.meta_path.index(PathFinder), PackFinder)
 sys.path.insert(0, "/app")

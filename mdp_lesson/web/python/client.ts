@@ -47,6 +47,7 @@ class Connection implements Python {
   private readonly calls: { request: string; answer: Deferred<string> }[] = [];
   private worker?: Worker;
   private watchdog?: ReturnType<typeof setTimeout>;
+  private loaded = 0;
   private ended?: Error;
 
   constructor(
@@ -79,12 +80,13 @@ class Connection implements Python {
   /** From file:// or a sandboxed frame, a page may load the site's scripts and nothing else. */
   private async launchFromCarriers(): Promise<void> {
     const { workerCarrier, wasm, boot, packs, offline } = this.manifest;
-    const carriers = [wasm, boot, ...packs].map((pack) => pack.carrier);
+    const scripts = [workerCarrier, offline ?? []].flat().map((carrier) => ({ carrier, size: 0 }));
     const cargo: Cargo = {};
-    for (const carrier of [workerCarrier, ...carriers, ...(offline ? [offline] : [])]) {
+    for (const { carrier, size } of [...scripts, wasm, boot, ...packs]) {
       this.watch(carrier, true);
       Object.assign(cargo, await loadCarrier(carrier));
       if (this.ended) return;
+      this.progress(this.loaded + size);
     }
     this.spawn(scriptUrl([cargo.worker]), cargo);
   }
@@ -124,7 +126,7 @@ class Connection implements Python {
   private receive(message: FromWorker): void {
     switch (message.type) {
       case "progress":
-        this.options.onProgress?.(message.loaded, message.total);
+        this.progress(message.loaded);
         break;
       case "waiting":
         this.watch(message.file, message.blind);
@@ -152,14 +154,21 @@ class Connection implements Python {
 
   /** Gets the modules that buttons will need, once the first frames have had the link. */
   private async fetchAhead(): Promise<void> {
+    await Promise.allSettled(this.calls.map((call) => call.answer.promise));
     if (this.ended) return;
-    if (this.calls.length) {
-      await Promise.allSettled(this.calls.map((call) => call.answer.promise));
-    }
     const { modules, carriers } = this.manifest.later;
     // On failure, the import that needs the file tries again and reports it.
     const parts = await Promise.all(carriers.map(loadCarrier)).catch(() => undefined);
     if (parts) this.send({ type: "later", modules, cargo: Object.assign({}, ...parts) });
+  }
+
+  /** Never goes backwards, even when a worker starts over. */
+  private progress(loaded: number): void {
+    if (loaded <= this.loaded) return;
+    this.loaded = loaded;
+    const { wasm, boot, packs } = this.manifest;
+    const total = [wasm, boot, ...packs].reduce((sum, pack) => sum + pack.size, 0);
+    this.options.onProgress?.(loaded, total);
   }
 
   /** Gives up on `file` unless this is called again in time. */

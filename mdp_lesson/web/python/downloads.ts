@@ -25,7 +25,6 @@ export class Downloads {
   constructor(
     private readonly base: string,
     readonly cargo: Cargo,
-    private readonly total: number,
     private readonly post: (message: FromWorker) => void,
   ) {}
 
@@ -39,6 +38,7 @@ export class Downloads {
       const reader = (await gunzipped(body)).getReader();
       for (let part = await reader.read(); !part.done; part = await reader.read()) {
         received += part.value.length;
+        if (received > pack.unpacked) break;
         take(part.value, received / pack.unpacked);
         this.loaded += (part.value.length * pack.size) / pack.unpacked;
         if (performance.now() - this.reportedAt > REPORT_EVERY_MS) this.report();
@@ -82,7 +82,8 @@ export class Downloads {
   }
 
   private async open(pack: Pack): Promise<ReadableStream<Bytes>> {
-    if (cargoName(pack.carrier) in this.cargo) return new Blob([this.carried(pack.carrier)]).stream();
+    if (cargoName(pack.carrier) in this.cargo)
+      return new Blob([this.carried(pack.carrier)]).stream();
     const response = await fetch(new URL(pack.address, this.base)).catch(() => undefined);
     if (!response?.ok || !response.body) throw new LoadError("missing", pack.address);
     return response.body;
@@ -101,8 +102,7 @@ export class Downloads {
 
   private report(): void {
     this.reportedAt = performance.now();
-    const loaded = Math.min(Math.round(this.loaded), this.total);
-    this.post({ type: "progress", loaded, total: this.total });
+    this.post({ type: "progress", loaded: Math.round(this.loaded) });
     this.reportWait();
   }
 

@@ -29,17 +29,19 @@ export async function startInterpreter(
   library: Uint8Array,
   print: (line: string) => void,
 ): Promise<Call> {
+  function prepare({ FS, ENV }: Emscripten): void {
+    FS.mkdirTree("/lib/python3.14/lib-dynload");
+    FS.writeFile("/lib/python314.zip", library);
+    // The order of sets, and with it the packed bytecode, is then the same on every run.
+    ENV.PYTHONHASHSEED = "0";
+  }
+
   const python = await new Promise<Emscripten>((resolve, reject) => {
     const settings = {
       API: { config: {}, runtimeEnv: {} },
       print,
       printErr: print,
-      preRun: [({ FS, ENV }: Emscripten) => {
-        FS.mkdirTree("/lib/python3.14/lib-dynload");
-        FS.writeFile("/lib/python314.zip", library);
-        // The order of sets, and with it the packed bytecode, is then the same on every run.
-        ENV.PYTHONHASHSEED = "0";
-      }],
+      preRun: [prepare],
       instantiateWasm(imports: WebAssembly.Imports, receive: (...parts: object[]) => void) {
         // The bridge marks errors with these two, which `loadPyodide` would supply.
         const error = Symbol();

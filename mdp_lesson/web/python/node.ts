@@ -7,9 +7,7 @@ import { startInterpreter } from "./interpreter";
 
 async function main(): Promise<void> {
   const pyodide = join(process.argv[2], "pyodide");
-  const job: Record<"library" | "input" | "output", string> = JSON.parse(
-    readFileSync(0, "utf8"),
-  );
+  const job: Record<"library" | "input" | "output", string> = JSON.parse(readFileSync(0, "utf8"));
   const glue = await import(pathToFileURL(join(pyodide, "pyodide.asm.mjs")).href);
   const wasm = await WebAssembly.compile(readFileSync(join(pyodide, "pyodide.asm.wasm")));
   const call = await startInterpreter(glue.default, wasm, readFileSync(job.library), console.error);

@@ -59,7 +59,7 @@ export type ToWorker =
   | { type: "later"; modules: string[]; cargo: Cargo };
 
 export type FromWorker =
-  | { type: "progress"; loaded: number; total: number }
+  | { type: "progress"; loaded: number }
   /** The file that the worker now waits for. A `blind` wait cannot report progress. */
   | { type: "waiting"; file: string | undefined; blind: boolean }
   | { type: "ready" }

@@ -42,9 +42,7 @@ async function handle(message: ToWorker): Promise<void> {
   if (message.type === "start") {
     const { manifest, base, cargo, entry, mostMemory } = message;
     if (mostMemory) limitMemory(mostMemory);
-    const files = [manifest.wasm, manifest.boot, ...manifest.packs];
-    const total = files.reduce((sum, file) => sum + file.size, 0);
-    downloads = new Downloads(base, cargo, total, post);
+    downloads = new Downloads(base, cargo, post);
     await start(manifest, entry);
   } else if (message.type === "call") {
     answer(message.request);
