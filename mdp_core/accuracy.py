@@ -50,7 +50,7 @@ class Tolerance:
         self.target = tol or DEFAULT_TOL * min(1.0, max_norm(mdp.expected_reward[mdp.available]))
 
     def tie(self, scale: float) -> float:
-        """The usual margin for ties, narrowed if losing it at every step would exceed the target."""
+        """The usual margin for ties, narrowed if losing it at each step would exceed the target."""
         return min(TIE * scale, max(self.target * (1 - self.mdp.gamma), 4 * rounding(scale)))
 
     def is_met(self, error: float, values: Floats, horizon: float) -> bool:

@@ -12,6 +12,7 @@ else:
     ArrayLike = Any  # importing numpy.typing would slow the start in a browser
 
 Floats: TypeAlias = "np.ndarray[Any, np.dtype[np.float64]]"
+Reals: TypeAlias = "np.ndarray[Any, np.dtype[np.floating[Any]]]"  # of either precision
 Ints: TypeAlias = "np.ndarray[Any, np.dtype[np.signedinteger[Any]]]"
 Bools: TypeAlias = "np.ndarray[Any, np.dtype[np.bool_]]"
 Array = TypeVar("Array", bound="np.ndarray[Any, Any]")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import resource
 import subprocess
 import sys
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -25,9 +26,9 @@ def other_calls() -> None:
         mdp, size = world.mdp(), f"{side}×{side}"
         ddp, policy = to_quantecon(mdp), solve(mdp).policy
         P, R = pair_matrix(mdp)
-        build = partial(type(ddp), R.ravel(), P, mdp.gamma, *np.nonzero(mdp.available))
+        build = partial(ddp.__class__, R.ravel(), P, mdp.gamma, *np.nonzero(mdp.available))
         walk = partial(ddp.controlled_mc(policy).simulate_indices, 201, world.start, 1000)
-        calls = {
+        calls: dict[str, tuple[Callable[[], object], ...]] = {
             "text to MDP": (partial(_from_text, world.text), build),
             "`evaluate_policy`": (
                 partial(evaluate_policy, mdp, policy),

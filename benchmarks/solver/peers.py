@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from quantecon.markov import DiscreteDP
-from scipy.sparse import csr_matrix
+from quantecon.markov import DiscreteDP  # type: ignore[import-untyped]
+from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
 
 from mdp_core import MDP
 

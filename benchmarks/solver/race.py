@@ -9,7 +9,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from mdptoolbox import mdp as toolbox
+from mdptoolbox import mdp as toolbox  # type: ignore[import-untyped]
 
 from mdp_core import MDP, solve
 

@@ -6,8 +6,10 @@ otherwise it hands what it has reached to the next, and policy iteration has the
 
 from __future__ import annotations
 
+import numpy as np
+
 from ..accuracy import LONGEST_HORIZON, Solution, Tolerance
-from ..arrays import Ints
+from ..arrays import Floats, Ints
 from ..iteration import policy_iteration
 from ..model import MDP
 from .floors import solve_floor
@@ -35,13 +37,11 @@ def solve(mdp: MDP, tol: float | None = None) -> Solution:
 def _solve_discounted(mdp: MDP, tolerance: Tolerance) -> Solution | Ints:
     if mdp.n_states <= (SMALL_FLOOR if mdp.floor else SMALL_MODEL):
         return solve_small(mdp, tolerance)
+    reached: Solution | Floats = np.zeros(mdp.n_states)
     if mdp.floor:
         reached = solve_floor(mdp.floor, mdp.gamma, tolerance)
-        if isinstance(reached, Solution):
-            return reached
-        return solve_patiently(mdp, Successors(mdp), reached, tolerance)
-    table = Successors(mdp)
-    reached = solve_mixing(mdp, table, tolerance)
+    elif mdp.width != 1:  # a deterministic model cannot mix
+        reached = solve_mixing(Successors(mdp), tolerance)
     if isinstance(reached, Solution):
         return reached
-    return solve_patiently(mdp, table, reached, tolerance)
+    return solve_patiently(Successors(mdp), reached, tolerance)

@@ -12,46 +12,44 @@ import numpy as np
 from ..accuracy import Solution, Tolerance, rounding
 from ..arrays import Floats, Ints, first_true, max_norm
 from ..evaluation import evaluate_policy
-from ..model import MDP
-from .rows import Successors
+from .rows import Selection, Successors
 
 FULL_SWEEPS = 8
+OPENING_ROUNDS = 3  # of full sweeps alone, which is all that short episodes need
 POLICY_SWEEPS = 16
 ROUNDS_PER_EVALUATION = 12  # about what an exact evaluation costs
 MAX_ROUNDS = 100_000
 
 
-def solve_patiently(
-    mdp: MDP, table: Successors, values: Floats, tolerance: Tolerance
-) -> Solution | Ints:
+def solve_patiently(table: Successors, values: Floats, tolerance: Tolerance) -> Solution | Ints:
     """The solution from a first guess, or the policy reached if rounding gets in the way."""
-    gamma = mdp.gamma
+    mdp, gamma = table.mdp, table.mdp.gamma
     pairs = np.arange(mdp.counts.size).reshape(mdp.counts.shape)
-    every_action = table.backup(pairs.T.ravel())
-    policy, moving, earlier, count = np.full(mdp.n_states, -1), True, np.inf, 0
+    every_action, follow = Selection(table, pairs.T.ravel()), Selection(table, pairs[:, 0])
+    moving, earlier, count = True, np.inf, 0
 
     for rounds in range(1, MAX_ROUNDS + 1):
         for _ in range(FULL_SWEEPS if moving else 1):
-            count += 1
-            q = every_action(values).reshape(mdp.n_actions, -1)
-            before, values = values, q.max(axis=0)
+            q = every_action.backup(values).reshape(mdp.n_actions, -1)
+            before, values, count = values, q.max(axis=0), count + 1
         residual, scale = max_norm(values - before), max_norm(values)
         error = (gamma * residual + rounding(scale)) / (1 - gamma)
         if error <= tolerance.target:
-            policy = first_true(q >= values - tolerance.tie(scale))
-            return Solution(values, policy, count, error)
+            return Solution(values, first_true(q >= values - tolerance.tie(scale)), count, error)
 
-        greedy = first_true(q == values)
-        if moving := bool((greedy != policy).any()):
-            policy, follow = greedy, table.backup(pairs[:, 0] + greedy)
+        if rounds <= OPENING_ROUNDS:
+            continue
+
+        policy = first_true(q == values)
         if residual <= 8 * rounding(scale):
             break
+        moving = follow.change_to(pairs[:, 0] + policy) > 0
         if rounds % ROUNDS_PER_EVALUATION == 0:
-            too_slow = error * error > tolerance.target * earlier  # as many rounds again won't do
+            too_slow = (error / earlier) ** 2 > tolerance.target / error  # for twice as long again
             earlier = error
             if too_slow:
                 values = evaluate_policy(mdp, policy)
                 continue
         for _ in range(POLICY_SWEEPS if moving else 2 * POLICY_SWEEPS):
-            values = follow(values)
+            follow.sweep(values, follow.reward)
     return policy

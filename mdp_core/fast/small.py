@@ -31,7 +31,7 @@ def solve_small(mdp: MDP, tolerance: Tolerance) -> Solution | Ints:
 
     for count in range(1, MAX_EVALUATIONS + 1):
         for _ in range(SWEEPS_PER_EVALUATION):
-            np.maximum.reduce(q, 0, None, values)
+            np.maximum.reduce(q, out=values)
             backup.dot(padded, out=flat_q)
         policy: Ints = q.argmax(axis=0)
         chosen = backup.take(policy * n + states, axis=0)

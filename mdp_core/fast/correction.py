@@ -1,0 +1,55 @@
+"""A quick, rough policy evaluation: the x with x = d + γ P_π x, which takes V to V^π.
+
+Here d = 𝒯^π V − V. Since x only corrects V, single precision will do, and twice as much fits in
+the cache. Sweeps work in place (Gauss–Seidel) and jump ahead when they keep moving the same way.
+
+Where episodes never end, x would creep along for 1 / (1 − γ) sweeps, and unevenly, since the blocks
+take turns. A charge on every step, tuned as it goes, holds its mean still. So there x is right only
+up to a constant.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats, Reals
+from .rows import Selection
+
+SWEEPS_PER_CHECK = 3
+SLACK = 4  # the sweeps between two checks move at least about this much more than the next one
+FINEST = 1e-6  # what single precision can resolve
+PATIENCE = 8  # checks within which the movement has to halve
+PARALLEL = 0.9  # the squared cosine above which two moves count as going the same way
+
+
+def correction(policy: Selection, d: Floats, span: float, shrink: float) -> Floats | None:
+    """An x that leaves about `shrink` times the `span` of d, or None if that is slow to find."""
+    n, leaks = len(d), policy.table.leaks
+    reward: Reals = ((d if leaks else d - d.sum() / n) / span).astype(np.float32)
+    # Up to half of all look-ups see a block that has already moved, which inflates the drift.
+    gain = (1 + 1 / len(policy.blocks)) / 2
+    x: Reals = reward.copy()
+    earlier, ones = np.zeros_like(reward), np.ones_like(reward)
+    total, spans = 0.0, []
+    while True:
+        start = x.copy()
+        for _ in range(SWEEPS_PER_CHECK):
+            policy.sweep(x, reward)
+            if not leaks:
+                before, total = total, float(x.dot(ones))
+                reward -= gain * (total - before) / n
+        move = x - start
+        spans.append(max(float(move.max()), 0.0) - min(float(move.min()), 0.0))
+        if spans[-1] <= SLACK * max(shrink, FINEST):
+            return x.astype(np.float64) * span
+        if spans[-1] > 1 / FINEST or (
+            len(spans) > PATIENCE and spans[-1] > spans[-1 - PATIENCE] / 2
+        ):
+            return None
+
+        # Two moves the same way begin a geometric series: jump to its sum (Aitken).
+        overlap, length = float(move.dot(earlier)), float(earlier.dot(earlier))
+        if 0 < overlap < length and overlap**2 > PARALLEL * length * float(move.dot(move)):
+            x += move * (overlap / (length - overlap))
+            move[:], total = 0.0, float(x.dot(ones))
+        earlier = move
