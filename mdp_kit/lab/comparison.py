@@ -30,7 +30,8 @@ class Comparison(Figure):
             yours = self.exercise.draw(self.answers, self.right, self.wrong)
         right = self.exercise.draw(self.right, self.right, np.zeros_like(self.wrong))
         yours.title, right.title = Text("From your code"), Text("The right answer")
-        yours.legend = [Key("frame", "failure", Text("differs from the right answer"))]
+        differs = Key("frame", "failure", Text("differs from the right answer"))
+        yours.legend = [differs] if self.wrong.any() else []
         if self.answers is None:
             _invite(yours)
         caption = self.exercise.caption

@@ -21,9 +21,11 @@ def policy_evaluation(P: OutcomeTable, policy: Policy, gamma: float) -> list[flo
         for s in range(len(P)):
             v = 0.0
             for a, outcomes in enumerate(P[s]):
+                q = 0.0
                 for chance, s_next, reward, done in outcomes:
                     future = 0.0 if done else V[s_next]
-                    v += policy[s][a] * chance * (reward + gamma * future)
+                    q += chance * (reward + gamma * future)
+                v += policy[s][a] * q
             change = max(change, abs(v - V[s]))
             V[s] = v
         if change < 1e-6:

@@ -27,13 +27,12 @@ def value_iteration(P: OutcomeTable, gamma: float) -> list[float]:
     while True:
         old = V.copy()
         for s in range(len(P)):
-            V[s] = max(
-                sum(
-                    chance * (reward + (0.0 if done else gamma * old[s_next]))
-                    for chance, s_next, reward, done in outcomes
-                )
-                for outcomes in P[s]
-            )
+            Q = [0.0] * len(P[s])
+            for a, outcomes in enumerate(P[s]):
+                for chance, s_next, reward, done in outcomes:
+                    future = 0.0 if done else old[s_next]
+                    Q[a] += chance * (reward + gamma * future)
+            V[s] = max(Q)
         if max(abs(V[s] - old[s]) for s in range(len(P))) < 1e-6:
             return V
 

@@ -1,5 +1,8 @@
 """What the lab's prose quotes: the mildest answer to each puzzle, and the routes that follow."""
 
+import mdp_core
+from mdp_kit import load_floor
+
 from ..figures import _floor_puzzles as puzzles
 from ..figures._floor_experiment import DEFAULT, Experiment, solved
 
@@ -29,3 +32,11 @@ def price_buys_a_detour() -> bool:
 
 def stairs_are_the_nearer_exit() -> bool:
     return steps(jump) < steps(usual)
+
+
+def one_improvement_still_jumps() -> bool:
+    world = load_floor("warehouse")
+    mdp = world.mdp()
+    wandering = mdp_core.evaluate_policy(mdp, mdp_core.uniform_policy(mdp))
+    ahead = world.moves[range(world.n_states), mdp_core.greedy_policy(mdp, wandering)]
+    return bool((world.stairs[ahead] & ~world.stairs).sum() > 1)

@@ -10,21 +10,22 @@ export class Draft extends EventTarget {
   /** It has its methods only once the editor's script has arrived. */
   private readonly editor: HTMLElement & Partial<CodeEditor>;
   private readonly starter: string;
-  /** What "Start over" took away, until the next change. */
-  private discarded?: string;
+  /** The name under which the code that "Start over" took away is stored. */
+  private readonly bin: string;
 
   constructor(
     private readonly element: HTMLElement,
     private readonly name: string,
   ) {
     super();
+    this.bin = `${name}.discarded`;
     this.editor = one("code-editor", element);
     this.code = this.starter = one("pre", this.editor).textContent ?? "";
     this.follow();
     progress.addEventListener("change", () => this.follow());
     this.editor.addEventListener("edit", (event) => {
-      this.keep((event as CustomEvent<string>).detail);
-      this.save();
+      this.code = (event as CustomEvent<string>).detail;
+      progress.add({ code: { [name]: this.code } });
       this.dispatchEvent(new Event("typed"));
     });
     onPress("restart", element, () => this.startOver());
@@ -38,32 +39,31 @@ export class Draft extends EventTarget {
   private follow(): void {
     const stored = progress.current.code[this.name] ?? this.starter;
     if (stored !== this.code) this.replace(stored);
-  }
-
-  private startOver(): void {
-    const { code, discarded } = this;
-    if (discarded === undefined && code === this.starter) return;
-    this.replace(discarded ?? this.starter, discarded === undefined ? code : undefined);
-    this.save();
-    if (discarded === undefined) announce(message("started-over"));
-  }
-
-  private replace(code: string, discarded?: string): void {
-    this.keep(code, discarded);
-    one("pre", this.editor).textContent = code;
-    this.editor.replace?.(code);
-    this.dispatchEvent(new Event("replaced"));
-  }
-
-  private keep(code: string, discarded?: string): void {
-    this.code = code;
-    this.discarded = discarded;
+    const offer = this.discarded ? "undo" : "reset";
     for (const words of all("[data-offer]", this.element)) {
-      words.hidden = (words.dataset.offer === "undo") === (discarded === undefined);
+      words.hidden = words.dataset.offer !== offer;
     }
   }
 
-  private save(): void {
-    progress.add({ code: { [this.name]: this.code } });
+  /** The code that can be brought back, for as long as the starter stands untouched. */
+  private get discarded(): string | undefined {
+    return this.code === this.starter ? progress.current.code[this.bin] : undefined;
+  }
+
+  private startOver(): void {
+    const { name, bin, code, starter, discarded } = this;
+    if (discarded) {
+      progress.add({ code: { [name]: discarded } });
+    } else if (code !== starter) {
+      progress.add({ code: { [name]: starter, [bin]: code } });
+      announce(message("started-over"));
+    }
+  }
+
+  private replace(code: string): void {
+    this.code = code;
+    one("pre", this.editor).textContent = code;
+    this.editor.replace?.(code);
+    this.dispatchEvent(new Event("replaced"));
   }
 }

@@ -31,6 +31,15 @@ const blamedLine = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/** Left to itself, Chromium copies the old text's colour in an inline style, which a CSP reports. */
+const typingOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type" });
+    return true;
+  },
+});
+
 /** Starts from the <pre> inside it. Fires `edit`, with the code as its detail, and `run`. */
 export class CodeEditor extends HTMLElement {
   private readonly label = new Compartment();
@@ -46,7 +55,7 @@ export class CodeEditor extends HTMLElement {
       doc: one("pre", this).textContent ?? "",
       root,
       parent: root,
-      extensions: [pythonLanguage, lineNumbers(), looks, behaviour, this.label.of(this.named())],
+      extensions: [pythonLanguage, looks, behaviour, this.label.of(this.named())],
     });
     addEventListener("restyle", () => {
       this.view.dispatch({ effects: this.label.reconfigure(this.named()) });
@@ -71,7 +80,9 @@ export class CodeEditor extends HTMLElement {
     const runKeys = ["Ctrl-Enter", "Meta-Enter"].map((key) => ({ key, run }));
     return [
       keymap.of([...runKeys, ...defaultKeymap, ...historyKeymap]),
+      lineNumbers(),
       history(),
+      typingOverSelection,
       indentUnit.of("    "),
       indentOnInput(),
       bracketMatching(),
@@ -98,4 +109,5 @@ export class CodeEditor extends HTMLElement {
   }
 }
 
-customElements.define("code-editor", CodeEditor);
+// Where the page's script has stood down, nothing would save or run what was typed.
+if (document.documentElement.matches(".scripted")) customElements.define("code-editor", CodeEditor);
