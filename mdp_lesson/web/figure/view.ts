@@ -1,6 +1,7 @@
 // Puts a frame into a figure's element.
 import { all, one } from "../dom";
 import { copyOf, message } from "../page/messages";
+import { keepFocusClear } from "./clearance";
 import { offerCopy } from "./code";
 import { Controls } from "./controls";
 import type { FigureEvent, Frame } from "./frame";
@@ -24,6 +25,7 @@ export class FigureView extends SceneView {
     this.table = one<HTMLDetailsElement>(".as-numbers", element);
     this.outputs = all<HTMLOutputElement>("output", element);
     for (const source of all(".source", element)) offerCopy(source);
+    keepFocusClear(element);
   }
 
   show(frame: Frame, entrance: Entrance): void {
@@ -50,6 +52,7 @@ export class FigureView extends SceneView {
   /** Say what failed, beside a Retry button. With no `kind`, take the message away. */
   explainFailure(kind?: string, detail?: string): void {
     one(".notice.failure", this.element).hidden = !kind;
+    one('[data-do="retry"]', this.element).hidden = kind === "unsupported";
     if (kind) this.slot("failure").replaceChildren(message(kind, detail));
   }
 

@@ -45,7 +45,18 @@ export function linkTerms(): void {
   for (const type of ["pointerdown", "focusin"]) document.addEventListener(type, pointAt);
   document.addEventListener("pointermove", (event) => event.buttons || pointAt(event));
   document.addEventListener("keydown", (event) => event.key === "Escape" && light(null));
+  document.addEventListener("keydown", moveAlongChips);
   peek.onLeftBehind = () => light(null);
+}
+
+/** The terms under an equation are one tab stop, and the arrow keys go round them. */
+function moveAlongChips(event: KeyboardEvent): void {
+  const chip = nearest(event, ".term-chips > [data-lights]");
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!chip?.parentElement || !step || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  const chips = all("[data-lights]", chip.parentElement);
+  chips.at((chips.indexOf(chip) + step) % chips.length)?.focus();
 }
 
 function termUnder(event: Event, figure: LiveFigure | undefined): string | undefined {

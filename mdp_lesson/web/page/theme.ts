@@ -3,13 +3,14 @@ import { ifAllowed, onPress } from "../dom";
 const STORED = "mdp-lesson:theme";
 const root = document.documentElement;
 const system = matchMedia("(prefers-color-scheme: dark)");
+const forced = matchMedia("(forced-colors: active)");
 let chosen = ifAllowed(() => localStorage.getItem(STORED));
 
 /** Follow the system until the reader chooses otherwise. */
 export function chooseTheme(): void {
   apply();
   system.addEventListener("change", apply);
-  matchMedia("(forced-colors: active)").addEventListener("change", apply);
+  forced.addEventListener("change", apply);
 }
 
 export function offerThemes(): void {
@@ -22,6 +23,8 @@ export function offerThemes(): void {
 }
 
 function apply(): void {
-  root.dataset.theme = chosen ?? (system.matches ? "dark" : "light");
+  // A forced palette sets the background, and the figures' hues must suit it.
+  const wish = forced.matches ? null : chosen;
+  root.dataset.theme = wish ?? (system.matches ? "dark" : "light");
   dispatchEvent(new Event("restyle"));
 }
