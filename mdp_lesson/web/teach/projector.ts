@@ -20,7 +20,7 @@ export function project(figure: HTMLElement): void {
   fit(figure);
   on(window, "resize", () => fit(figure));
   on(document.fonts, "loadingdone", () => fit(figure));
-  on(figure, "frame", () => fits(figure) || fit(figure));
+  on(figure, "frame", () => fits() || fit(figure));
   on(document, "fullscreenchange", () => document.fullscreenElement || leaveProjector());
   on(document, "keydown", (event) => (event as KeyboardEvent).key === "Escape" && leaveProjector());
 
@@ -47,7 +47,7 @@ export async function leaveProjector(): Promise<void> {
 function fit(figure: HTMLElement): void {
   const [below, beside] = [false, true].map((isBeside) => {
     figure.classList.toggle("beside", isBeside);
-    const type = largestType(figure);
+    const type = largestType();
     root.style.fontSize = `${type}px`;
     return { isBeside, type, merit: type * (figure.querySelector(".surface")?.clientWidth ?? 1) };
   });
@@ -60,17 +60,17 @@ function fit(figure: HTMLElement): void {
 }
 
 /** A figure is measured in rem, so the root's font size scales it all. Zero if none fits. */
-function largestType(figure: HTMLElement): number {
+function largestType(): number {
   let [low, high, best] = [SMALLEST, LARGEST, 0];
   while (high - low > 0.25) {
     const middle = (low + high) / 2;
     root.style.fontSize = `${middle}px`;
-    if (fits(figure)) best = low = middle;
+    if (fits()) best = low = middle;
     else high = middle;
   }
   return best;
 }
 
-function fits(figure: HTMLElement): boolean {
-  return figure.offsetHeight <= innerHeight && root.scrollWidth <= innerWidth;
+function fits(): boolean {
+  return root.scrollHeight <= innerHeight && root.scrollWidth <= innerWidth;
 }
