@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mdp_kit import Choice, Slider
-from tests.scripts import script
+from tests.scripts import play, script
 
 PAGES = {
     "index": ["returns", "discount", "backup", "iteration", "belief", "shaping"],
@@ -31,6 +31,11 @@ def close_to(outputs, tolerance=1e-7):
         name: pytest.approx(value, abs=tolerance) if isinstance(value, float) else value
         for name, value in outputs.items()
     }
+
+
+def in_cpython(name, steps):
+    results = json.loads(play(name, steps).reply(with_table=False))["results"]
+    return close_to({key: json.loads(value) for key, value in results.items()}, 1e-9)
 
 
 def solution(name, task):

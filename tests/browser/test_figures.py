@@ -1,6 +1,5 @@
 """Every figure, driven through the built site."""
 
-import json
 import random
 from functools import cache
 from urllib.parse import urlencode
@@ -13,12 +12,13 @@ from tests.catalogue import (
     PAGE_OF,
     PAGES,
     close_to,
+    in_cpython,
     near_misses,
     presses_for,
     random_step,
     solution,
 )
-from tests.scripts import play, script
+from tests.scripts import script
 
 COLOURS = """canvas => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -30,11 +30,6 @@ COLOURS = """canvas => {
 def open_figure(long_visit):
     page = cache(lambda name: long_visit(f"{name}.html"))
     return lambda name: page(PAGE_OF[name]).figure(name).press("reset")
-
-
-def in_cpython(name, steps):
-    results = json.loads(play(name, steps).reply(with_table=False))["results"]
-    return close_to({key: json.loads(value) for key, value in results.items()}, 1e-9)
 
 
 @pytest.mark.parametrize("name", FIGURES)
