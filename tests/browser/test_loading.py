@@ -24,7 +24,7 @@ def test_the_page_works_while_python_loads_and_nothing_is_lost(visit, site, wasm
     with serving(site, tamper=lambda reply: reply.path == wasm and arrived.wait(60)) as url:
         reader = visit(url + "index.html?discount.gamma=0.74", wait=False)
         returns, discount = reader.figure("returns"), reader.figure("discount")
-        reader.page.wait_for_function("document.querySelector('canvas').labels?.length")
+        reader.page.wait_for_function("document.querySelectorAll('canvas')[1].labels?.length")
         assert returns.status == "preview"
         assert returns.results()["value_start"] == pytest.approx(-5.07440588)
         assert "Loading Python" in returns.element.inner_text()

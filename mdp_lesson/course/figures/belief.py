@@ -111,7 +111,7 @@ class Belief(Figure):
     @task(solution=[{"belief": 0.5}])
     def band(self, moves: list[Move]) -> bool:
         """The reader has moved the belief to where looking is best."""
-        return self.action == "look" and any(m.cause in ("belief", "handle") for m in moves)
+        return self.action == "look" and self.belief != Belief.belief.default
 
     @task(solution=_close_the_band)
     def vanish(self, moves: list[Move]) -> bool:
