@@ -49,13 +49,26 @@ class Chain(NamedTuple):
         """The states from which an episode can reach one of `goals`, themselves included."""
         return reachable(goals, self.next_state[~self.ends], self.state[~self.ends])
 
-    def reached_from(self, origins: Bools) -> Bools:
-        """The states that an episode can visit from `origins`, themselves included."""
-        return reachable(origins, self.state[~self.ends], self.next_state[~self.ends])
+    def reached_from(self, origins: Bools) -> tuple[Chain, Bools]:
+        """The part that episodes from `origins` can visit, renumbered, and the states in it."""
+        kept = reachable(origins, self.state[~self.ends], self.next_state[~self.ends])
+        number, rows = np.cumsum(kept) - 1, np.flatnonzero(kept[self.state])
+        part = Chain(
+            int(kept.sum()),
+            self.row[rows],
+            number[self.state[rows]],
+            self.chance[rows],
+            number[np.where(self.ends, self.state, self.next_state)[rows]],
+            self.reward[rows],
+            self.ends[rows],
+        )
+        return part, kept
 
     def recurrent(self) -> Bools:
         """The states that, once visited, are visited for ever."""
         endless = ~self.leads_to(self.mean(self.ends) > 0)
+        if not endless.any():
+            return endless
         source, target = self.state[endless[self.state]], self.next_state[endless[self.state]]
         label = components(self.n_states, source, target)
         leaky = np.zeros(self.n_states, dtype=bool)

@@ -70,13 +70,12 @@ def absorption(mdp: MDP, policy: ArrayLike, start: ArrayLike) -> Absorption:
 
     On a floor, `absorption(…).chances[world.stairs].sum()` is the chance of a fall.
     """
-    chain = Chain.of(mdp, policy)
-    first = start_chances(mdp, start)
+    chain, first, _ = _chain_from(mdp, policy, start)
     can_end = chain.leads_to(chain.mean(chain.ends) > 0)
     visits = chain.walk(1.0, can_end).visits(first * can_end)
     flow = visits[chain.state] * chain.chance
     trapped = ~chain.ends & ~can_end[chain.next_state]
-    chances = sum_by(chain.next_state, flow * chain.ends, mdp.n_states)
+    chances = sum_by(mdp.next_state[chain.row], flow * chain.ends, mdp.n_states)
     never = first[~can_end].sum() + flow[trapped].sum()
     return Absorption(chances.clip(0, 1), float(never.clip(0, 1)))
 
@@ -86,13 +85,14 @@ def occupancy(mdp: MDP, policy: ArrayLike, start: ArrayLike) -> Floats:
 
     Terminal states get 0. With γ = 1, a state that is visited for ever gets inf.
     """
-    chain = Chain.of(mdp, policy)
-    first = start_chances(mdp, start) * ~mdp.terminal
+    chain, first, reached = _chain_from(mdp, policy, start)
+    visits = np.zeros(mdp.n_states)
     if mdp.gamma < 1:
-        return chain.walk(mdp.gamma).visits(first).clip(0)
-    recurrent = chain.recurrent()
-    visits = chain.walk(1.0, ~recurrent).visits(first).clip(0)
-    return np.where(recurrent & chain.reached_from(first > 0), np.inf, visits)
+        visits[reached] = chain.walk(mdp.gamma).visits(first)
+    else:
+        recurrent = chain.recurrent()
+        visits[reached] = np.where(recurrent, np.inf, chain.walk(1.0, ~recurrent).visits(first))
+    return np.where(mdp.terminal, 0.0, visits.clip(0))
 
 
 def policy_equation(mdp: MDP, policy: ArrayLike) -> tuple[Walk, Floats]:
@@ -106,6 +106,13 @@ def initial_values(mdp: MDP, values: ArrayLike | None) -> Floats:
     if values is None:
         return np.zeros(mdp.n_states)
     return checks.finite(values, "values", (mdp.n_states,))
+
+
+def _chain_from(mdp: MDP, policy: ArrayLike, start: ArrayLike) -> tuple[Chain, Floats, Bools]:
+    """The chain on the states that can be reached, the start among them, and which they are."""
+    first = start_chances(mdp, start)
+    chain, reached = Chain.of(mdp, policy).reached_from(first > 0)
+    return chain, first[reached], reached
 
 
 def _earning(mdp: MDP, chain: Chain, reward: Floats) -> Bools:

@@ -89,11 +89,8 @@ class Walk:
 
     def _sum(self, b: Floats, transposed: bool, max_sweeps: int) -> Floats:
         if self.stop.min() < 1e-6:  # a very rare stop can hide below rounding; N stop = 1 shows it
-            missing = np.abs(sum_series(self.step, self.stop, max_sweeps) - 1)
-            if missing.max() > 1e-8:
-                raise ConvergenceError(
-                    f"episodes from state {missing.argmax()} last too long to add up"
-                )
+            if np.abs(sum_series(self.step, self.stop, max_sweeps) - 1).max() > 1e-8:
+                raise ConvergenceError("episodes last too long to add up in a model this wide")
         return sum_series(self.step_forward if transposed else self.step, b, max_sweeps)
 
 

@@ -39,4 +39,4 @@ def sum_series(step: Callable[[Floats], Floats], b: Floats, max_sweeps: int) -> 
         if max_norm(term + mix @ (terms[:-1] - term)) < max_norm(term) / 2:
             added += mix @ (sums[:-1] - added)
         x += added
-    raise ConvergenceError(f"state {np.abs(term).argmax()} still changes after {max_sweeps} sweeps")
+    raise ConvergenceError(f"an evaluation still changes after {max_sweeps} sweeps")

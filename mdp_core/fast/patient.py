@@ -17,7 +17,8 @@ from .rows import Selection, Successors
 FULL_SWEEPS = 8
 OPENING_ROUNDS = 3  # of full sweeps alone, which is all that short episodes need
 POLICY_SWEEPS = 16
-ROUNDS_PER_EVALUATION = 12  # about what an exact evaluation costs
+ROUNDS_PER_REVIEW = 8
+EVALUATION_COST = 10  # in reviews, at worst
 MAX_ROUNDS = 100_000
 
 
@@ -44,10 +45,9 @@ def solve_patiently(table: Successors, values: Floats, tolerance: Tolerance) -> 
         if residual <= 8 * rounding(scale):
             break
         moving = follow.change_to(pairs[:, 0] + policy) > 0
-        if rounds % ROUNDS_PER_EVALUATION == 0:
-            too_slow = (error / earlier) ** 2 > tolerance.target / error  # for twice as long again
-            earlier = error
-            if too_slow:
+        if rounds % ROUNDS_PER_REVIEW == 0:
+            rate, earlier = min(error / earlier, 1.0), error
+            if error * rate**EVALUATION_COST > tolerance.target:
                 values = evaluate_policy(mdp, policy)
                 continue
         for _ in range(POLICY_SWEEPS if moving else 2 * POLICY_SWEEPS):
