@@ -82,8 +82,15 @@ export class Downloads {
   }
 
   private async open(pack: Pack): Promise<ReadableStream<Bytes>> {
-    if (cargoName(pack.carrier) in this.cargo)
-      return new Blob([this.carried(pack.carrier)]).stream();
+    if (cargoName(pack.carrier) in this.cargo) {
+      // Not `Blob.stream`, which WebKit refuses to a worker started from file://.
+      return new ReadableStream({
+        start: (stream) => {
+          stream.enqueue(this.carried(pack.carrier));
+          stream.close();
+        },
+      });
+    }
     const response = await fetch(new URL(pack.address, this.base)).catch(() => undefined);
     if (!response?.ok || !response.body) throw new LoadError("missing", pack.address);
     return response.body;
