@@ -105,13 +105,14 @@ class Board(Floor):
 
     def cursor(self, row: int, col: int) -> None:
         x, y = self.centre_of(row, col)
-        width = min(2, self.size / 5)
-        self.add(
-            self.square(x, y, stroke="paper", width=2 * width, key="cursor halo"),
-            self.square(x, y, stroke="ink", width=width, key="cursor"),
-        )
         if self.is_fine:
-            self.add(circle(x, y, 2.3 * self.size, stroke="ink", width=0.8, key="finder"))
+            # Nothing glides here: each step of a glide would repaint thousands of cells.
+            self.add(self.square(x, y, stroke="ink"), circle(x, y, 2.3 * self.size, stroke="ink"))
+        else:
+            self.add(
+                self.square(x, y, stroke="paper", width=4, key="cursor halo"),
+                self.square(x, y, stroke="ink", width=2, key="cursor"),
+            )
 
     def standing_robot(self, is_aside: bool) -> Mark:
         """The robot at the start: in a corner if it would hide something, and never tiny."""
@@ -119,7 +120,7 @@ class Board(Floor):
         if is_aside and self.size >= ROOMY:
             shift = 0.29 * self.size
             return icon("robot", x - shift, y - shift, 0.38 * self.size, key="robot")
-        return icon("robot", x, y, max(0.86 * self.size, 8), key="robot")
+        return icon("robot", x, y, max(0.86 * self.size, 9))
 
     def walk(self, runs: Episodes, is_moving: bool) -> float:
         """Send one robot along each run, side by side. Returns the time at which the last stops."""
