@@ -101,3 +101,8 @@ def test_every_quiz_option_explains_itself_and_only_the_right_one_ticks(reader):
         quiz.locator(".option.right").click()
         assert quiz.get_attribute("data-done") == ""
         assert quiz.locator(".why:visible").count() == 1
+
+
+def test_a_link_into_a_fold_opens_it(visit):
+    page = visit("foundations.html#glossary", wait=False).page
+    expect(page.locator("#glossary h2").first).to_be_in_viewport()

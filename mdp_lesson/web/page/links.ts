@@ -19,8 +19,7 @@ export function followLinks(): void {
       link.setAttribute("href", inThisLanguage(address));
     }
   });
-  addEventListener("hashchange", unfoldTarget);
-  unfoldTarget();
+  for (const type of ["load", "hashchange"]) addEventListener(type, unfoldTarget);
 }
 
 /** The next page keeps the language that the address chose, even where nothing can be stored. */
