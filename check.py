@@ -14,7 +14,7 @@ from tools.programs import FOR_ENGINES, FOR_TESTS, install_node_packages, instal
 
 arguments = sys.argv[1:]
 wants_engines = arguments == ["--engines"]
-python = prepare("[test]")
+python = prepare("[test,engines]" if wants_engines else "[test]")
 install_programs(python, FOR_TESTS + FOR_ENGINES if wants_engines else FOR_TESTS)
 install_node_packages()
 

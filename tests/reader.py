@@ -10,6 +10,21 @@ from mdp_kit.scene import WIDTH
 
 LOAD_MS = 60_000
 ARROW_KEYS = {(0, -1): "ArrowUp", (1, 0): "ArrowRight", (0, 1): "ArrowDown", (-1, 0): "ArrowLeft"}
+STATUS_AFTERWARDS = """async id => {
+  const { dataset } = document.getElementById(id);
+  while (dataset.status === "busy") await new Promise(resume => setTimeout(resume));
+  return dataset.status;
+}"""
+PUT = """([figure, step]) => {
+  const named = name => [...document.querySelectorAll(`${figure} form [name=${name}]`)];
+  if (typeof step === "string") return named(step)[0].click();
+  for (const [name, value] of Object.entries(step)) {
+    const input = named(name).find(each => each.type !== "radio" || each.value === value);
+    if (input.type === "radio") input.checked = true;
+    else input.value = value;
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+}"""
 
 
 @contextmanager
@@ -67,6 +82,23 @@ class Reader:
     def choose_language(self, code):
         self.page.click(f"[data-language={code}]")
 
+    def show_language(self, code):
+        """The same from wherever the page is scrolled to, and only if it is not on show."""
+        button = f"[data-language={code}][aria-pressed=false]"
+        self.page.evaluate("button => document.querySelector(button)?.click()", button)
+        return self
+
+    def swipe(self, x, y, across, down):
+        """Move a finger from (x, y), and return how far the page scrolled."""
+        before, touch = self.page.evaluate("scrollY"), self.page.context.new_cdp_session(self.page)
+        for kind, share in ("touchStart", 0), ("touchMove", 0.4), ("touchMove", 1):
+            finger = {"x": x + share * across, "y": y + share * down}
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+        self.page.wait_for_timeout(200)  # A finger that has come to rest does not fling the page.
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+        return self.page.evaluate("scrollY") - before
+
     def forget_progress(self):
         """Clear the stored progress as another tab would."""
         self.page.evaluate("localStorage.clear(), dispatchEvent(new StorageEvent('storage'))")
@@ -111,6 +143,12 @@ class FigureOnPage:
         for name in buttons:
             self.control(name).click()
             self.settled()
+        return self
+
+    def put(self, step):
+        """Press a button or set controls from inside the page: quicker than a pointer."""
+        self.page.evaluate(PUT, [f"#fig-{self.name}", step])
+        assert self.page.evaluate(STATUS_AFTERWARDS, f"fig-{self.name}") == "live"
         return self
 
     def copy_link(self):
