@@ -28,7 +28,8 @@ def pack(
 
 def squeeze(content: bytes) -> bytes:
     """Gzip ahead of time, so that the site is as small on a host that compresses nothing."""
-    return gzip.compress(content, mtime=0)
+    squeezed = gzip.compress(content, mtime=0)
+    return squeezed[:9] + b"\xff" + squeezed[10:]  # Before 3.13, this byte names the system.
 
 
 def unpacked_size(squeezed: bytes) -> int:
