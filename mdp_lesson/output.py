@@ -16,9 +16,6 @@ def write_site(files: dict[str, bytes], folder: Path) -> None:
     """Replace the earlier build with `files`. At every moment, each page has all of its assets."""
     record = folder / RECORD
     known = set(record.read_text("utf-8", "replace").splitlines()) if record.is_file() else set()
-    if not known and any(folder.glob("assets/course.*.css")):  # UNRECORDED
-        made = [*folder.glob("*.html"), *folder.glob("assets/*")]
-        known = {_entry(p.relative_to(folder).as_posix(), p.read_bytes()) for p in made}
     on_disk = _read({*files, *(line.partition("  ")[2] for line in known)}, folder)
     ours = {name for name, content in on_disk.items() if _entry(name, content) in known}
     changed = {name: content for name, content in files.items() if on_disk.get(name) != content}
