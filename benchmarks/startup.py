@@ -25,6 +25,7 @@ from tests.servers import Link, Reply, compress, serving
 
 PARTS = ["cold", "slow", "bytes"]
 CACHEABLE = {"Cache-Control": "max-age=600"}  # What GitHub Pages sends.
+READING_MS = 3000  # Chromium stores compiled wasm only once it has been idle for a while.
 STOCK_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
 BASELINE = """<!doctype html>
 <figure data-status="preview"></figure>
@@ -104,6 +105,8 @@ def race(playwright: Playwright, folders: dict[str, Path], runs: int, slow: bool
             ):
                 for kind in visits:
                     timings[kind, name].append(visit(page, url))
+                    if kind == "Cold":
+                        page.wait_for_timeout(READING_MS)
     for kind in visits:
         stock = median(timing.first for timing in timings[kind, "baseline"])
         first, last = (median(times) for times in zip(*timings[kind, "lesson"], strict=True))
@@ -129,7 +132,7 @@ def weigh(playwright: Playwright, folders: dict[str, Path]) -> None:
 
 
 def _is_runtime(path: str) -> bool:
-    return path.endswith(".mdp") or path.startswith(("assets/glue.", "assets/worker."))
+    return path.endswith((".mdp", ".wasm")) or path.startswith(("assets/glue.", "assets/worker."))
 
 
 def _megabytes(replies: list[Reply]) -> float:

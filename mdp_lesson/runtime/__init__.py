@@ -14,6 +14,8 @@ from mdp_lesson.toolchain import WEB, compile_entry
 # No firewall or download manager seizes it, and IIS, which refuses unknown ones, knows it.
 PACK_SUFFIX = ".mdp"
 PATIENCE_MS = 20_000
+# Enough for hosts that leave very small files uncompressed.
+PROBE_BYTES = 4096
 
 
 def pack_runtime(
@@ -57,6 +59,7 @@ def pack_runtime(
         "glue": add_script("glue.js", glue),
         "workerCarrier": assets.add("worker-text.js", both_scripts),
         "wasm": add_pack("python", library.start["python"]),
+        "plainWasm": None if offline else _add_plain_wasm(assets),
         "boot": add_pack("boot", library.start["boot"]),
         "packs": [
             add_pack("numpy", library.start["numpy"]),
@@ -69,6 +72,14 @@ def pack_runtime(
         },
         "offline": everything if offline else None,
         "patience": PATIENCE_MS,
+    }
+
+
+def _add_plain_wasm(assets: Assets) -> dict[str, str]:
+    wasm = jobs.pyodide_file("pyodide.asm.wasm")
+    return {
+        "file": assets.add("python.wasm", wasm),
+        "probe": assets.add("probe.wasm", wasm[:PROBE_BYTES]),
     }
 
 

@@ -123,7 +123,7 @@ def test_names_suit_every_host_and_every_address_is_in_the_site(site):
     assert len({name.lower() for name in files}) == len(files)
     for name in files:
         assert re.fullmatch(r"\.[\w-]+|[a-z][\w-]*\.html|assets/[^\W_][\w.-]*\.\w{10}\.\w+", name)
-        assert not name.endswith((".whl", ".zip", ".mjs", ".wasm"))
+        assert not name.endswith((".whl", ".zip", ".mjs"))
         if name.endswith(".html"):
             addresses = re.findall(r'<\w+ [^>]*?(?:src|href)="([^"#?]+)', files[name].decode())
             assert {a for a in addresses if not a.startswith("https:")} <= files.keys()

@@ -11,7 +11,7 @@ from tests.runtime.bare import APP, pack
 
 def test_names_are_hashed_and_suit_every_host():
     for address in pack()[1].files:
-        assert re.fullmatch(r"assets/[a-z][\w-]*\.[0-9a-f]{10}\.(js|mdp)", address)
+        assert re.fullmatch(r"assets/[a-z][\w-]*\.[0-9a-f]{10}\.(js|mdp|wasm)", address)
 
 
 def test_what_only_buttons_import_comes_later():

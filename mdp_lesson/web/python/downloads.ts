@@ -17,8 +17,8 @@ const GZIP_FIRST_BYTE = 0x1f;
 const REPORT_EVERY_MS = 100;
 
 export class Downloads {
-  /** The packs under way, oldest first. */
-  private readonly pending = new Set<Pack>();
+  /** The files under way, oldest first. */
+  private readonly pending = new Set<{ address: string }>();
   private loaded = 0;
   private reportedAt = 0;
 
@@ -28,11 +28,27 @@ export class Downloads {
     private readonly post: (message: FromWorker) => void,
   ) {}
 
+  /** A `.wasm` file, if the host both compresses it and gives it the right type. */
+  async wellServedWasm(address: string): Promise<Response | undefined> {
+    const wait = { address };
+    this.pending.add(wait);
+    this.report();
+    const response = await fetch(new URL(address, this.base)).catch(() => undefined);
+    this.pending.delete(wait);
+    const isWasm = response?.ok && response.headers.get("Content-Type") === "application/wasm";
+    if (isWasm && response.headers.has("Content-Encoding")) return response;
+    response?.body?.cancel();
+  }
+
   /** Hands the unpacked content of `pack` to `take` as it arrives, with the share now in. */
-  async stream(pack: Pack, take: (chunk: Bytes, share: number) => void): Promise<void> {
+  async stream(
+    pack: Pack,
+    take: (chunk: Bytes, share: number) => void,
+    opened?: Response,
+  ): Promise<void> {
     this.pending.add(pack);
     this.report();
-    const body = await this.open(pack);
+    const body = opened?.body ?? (await this.open(pack));
     let received = 0;
     try {
       const reader = (await gunzipped(body)).getReader();

@@ -18,6 +18,8 @@ export interface Manifest {
   /** A script that carries the text of the two above. */
   workerCarrier: string;
   wasm: Pack;
+  /** The same as an ordinary `.wasm` file, and a tiny one that shows how the host sends those. */
+  plainWasm: { file: string; probe: string } | null;
   boot: Pack;
   /** The Python modules that the first frames need. */
   packs: Pack[];

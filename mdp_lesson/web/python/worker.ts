@@ -1,15 +1,14 @@
 // The worker: loads Python, then answers the page's requests in order.
 
+import { compileInterpreter } from "./compile";
 import { Downloads } from "./downloads";
 import { type Call, type CreateModule, startInterpreter } from "./interpreter";
 import { limitMemory } from "./memory";
 import { Output } from "./output";
-import { type FromWorker, LoadError, type Manifest, type Pack, type ToWorker } from "./protocol";
+import { type FromWorker, LoadError, type Manifest, type ToWorker } from "./protocol";
 
 declare const createPyodideModule: CreateModule | undefined;
 
-/** The modules set out once this share of the interpreter is in, and arrive while it boots. */
-const HEAD_START = 0.85;
 /** Modules that are not needed yet are imported after this long without a request. */
 const IDLE_MS = 200;
 
@@ -54,12 +53,13 @@ async function handle(message: ToWorker): Promise<void> {
 }
 
 async function start(manifest: Manifest, entry: string): Promise<void> {
+  // The modules set out when the interpreter is nearly in, and arrive while it boots.
   let release = () => {};
   const packs = new Promise<void>((resolve) => {
     release = resolve;
   }).then(() => Promise.all(manifest.packs.map((pack) => downloads.bytes(pack))));
   const interpreter = Promise.all([
-    compile(manifest.wasm, release),
+    compileInterpreter(manifest, downloads, release),
     downloads.bytes(manifest.boot),
     loadGlue(manifest),
   ]).then(([wasm, boot, createModule]) =>
@@ -79,30 +79,6 @@ async function loadGlue({ glue }: Manifest): Promise<CreateModule> {
   if (typeof createPyodideModule === "undefined") downloads.run(glue.address);
   if (typeof createPyodideModule === "undefined") throw new LoadError("damaged", glue.address);
   return createPyodideModule;
-}
-
-/** Compiles the interpreter while it downloads. */
-async function compile(wasm: Pack, nearlyIn: () => void): Promise<WebAssembly.Module> {
-  let sink: ReadableStreamDefaultController<Uint8Array> | undefined;
-  const body = new ReadableStream({
-    start: (controller) => {
-      sink = controller;
-    },
-    cancel: () => {
-      sink = undefined;
-    },
-  });
-  const response = new Response(body, { headers: { "Content-Type": "application/wasm" } });
-  const compiled = WebAssembly.compileStreaming(response).catch(String);
-  await downloads.stream(wasm, (chunk, share) => {
-    sink?.enqueue(chunk);
-    if (share > HEAD_START) nearlyIn();
-  });
-  sink?.close();
-  // The file is whole, so a refusal to compile it is the browser's doing.
-  const module = await compiled;
-  if (typeof module === "string") throw new LoadError("unsupported", wasm.address, module);
-  return module;
 }
 
 function answer(request: string): void {
