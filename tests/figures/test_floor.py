@@ -172,9 +172,9 @@ def test_a_bad_floor_is_refused_until_the_floor_changes(typed, english, chinese)
     assert session.after(events_of(["cliff"])).rejected == []
 
 
-def test_sample_runs_are_dropped_when_the_world_changes():
-    assert play("floor", ["run", {"view": "time"}]).figure.samples
-    for change in [{"gamma": 0.5}], ["lake"], [{"tool": "shelf"}, RIGHT, ENTER]:
+def test_sample_runs_are_dropped_when_the_world_or_the_view_changes():
+    assert play("floor", ["run", RIGHT]).figure.samples
+    for change in [{"gamma": 0.5}], [{"view": "q"}], ["lake"], [{"tool": "shelf"}, RIGHT, ENTER]:
         assert play("floor", ["run", *change]).figure.samples is None
 
 

@@ -65,7 +65,7 @@ PRICE = Puzzle(DEFAULT, ("stairs",), _falls_rarely, [*range(-11, -100, -1), -100
 JUMP = Puzzle(DEFAULT, ("step",), _jumps, [*range(-2, -30, -1), -1000])
 LINGER = Puzzle(DEFAULT, ("step", "dock", "stairs", "gamma"), _never_ends, [1, 10])
 NEAR_DOCK = Puzzle(
-    Experiment(TWO_DOCKS, step=-0.1, stairs=-30), ("step",), _ends_at(NEAR, 0.6), [-1, -2, -3]
+    Experiment(TWO_DOCKS, step=-0.1, stairs=-30), ("step",), _ends_at(NEAR, 0.6), [-2, -3, -5]
 )
 FAR_DOCK = Puzzle(
     Experiment(TWO_DOCKS, gamma=0.8, step=0),

@@ -129,7 +129,9 @@ class Lab(Figure):
         self.history = previous.history.after(previous.experiment).after(self.experiment)
 
     def changed(self, control: str) -> None:
-        if control in ("rows", "cols"):
+        if control == "view":
+            self.runs = 0
+        elif control in ("rows", "cols"):
             self._record("size")
         elif control in Experiment._fields:
             self._record(None if control == "map" else control)
