@@ -12,7 +12,6 @@ from .errors import ConvergenceError, ModelError
 from .model import MDP
 
 DEFAULT_TOL = 1e-6
-LONGEST_HORIZON = 1e6  # beyond this, 1 / (1 − γ) is no use as a bound and γ is treated like 1
 
 
 class Solution(NamedTuple):
@@ -34,6 +33,11 @@ class Solution(NamedTuple):
 def rounding(scale: float) -> float:
     """The error that floating point may leave in one backup of values of this size."""
     return 2 * EPSILON * scale
+
+
+def has_short_horizon(mdp: MDP) -> bool:
+    """Whether 1 / (1 − γ) is small enough to be of use in a bound. If not, γ is treated like 1."""
+    return mdp.gamma < 1 - 1e-6
 
 
 class Tolerance:

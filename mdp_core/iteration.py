@@ -7,17 +7,18 @@ settled, and raise `ConvergenceError` rather than return values that miss `tol`.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from . import checks
-from .accuracy import LONGEST_HORIZON, Solution, Tolerance, rounding
+from .accuracy import Solution, Tolerance, has_short_horizon, rounding
 from .arrays import ArrayLike, Floats, Ints, max_norm
-from .bellman import best_values, greedy_actions, q_values
-from .errors import ModelError
+from .bellman import TIE, best_values, greedy_actions, q_values
+from .errors import ModelError, NeverEndsError
 from .evaluation import evaluate_policy, evaluation_steps, initial_values, policy_equation
 from .model import MDP
 from .policies import chosen_actions
@@ -108,13 +109,29 @@ def policy_iteration(
     if policy is not None and mdp.gamma == 1:
         raise ModelError("with gamma = 1, policy iteration has to choose its own first policy")
     count = 0
-    for tie in None, 0.0:  # differences small enough to pass for ties can still add up to tol
-        for step in islice(policy_iteration_steps(mdp, policy, tie), limit - count):
-            count, policy = count + 1, step.policy
-        error, horizon = _error_of_policy(mdp, step)
-        if tolerance.is_met(error, step.values, horizon):
-            return _solution(step, count, error, tolerance)
-    raise tolerance.unmet(f"in {count} iterations", error, best_values(step.q) - step.values)
+    for step in islice(policy_iteration_steps(mdp, policy), limit):
+        count, last = count + 1, step
+
+    # Gains small enough to pass for ties can still add up, without limit if episodes are long.
+    for tie in 1e-13 * max_norm(last.values), 0.0:
+        error, horizon = _error_of_policy(mdp, last)
+        if error <= tolerance.target and (tie == 0 or has_short_horizon(mdp)):
+            break
+        for step in islice(_finer_steps(mdp, last, tie), limit - count):
+            count, last = count + 1, step
+    else:
+        error, horizon = _error_of_policy(mdp, last)
+    if not tolerance.is_met(error, last.values, horizon):
+        raise tolerance.unmet(f"in {count} iterations", error, best_values(last.q) - last.values)
+    return _solution(last, count, error, tolerance)
+
+
+def _finer_steps(mdp: MDP, last: Step, tie: float) -> Iterator[Step]:
+    """Carry on with a narrower `tie`, until rounding tips a true tie into an endless loop."""
+    floor = last.values - TIE * max_norm(last.values)
+    with suppress(NeverEndsError):
+        steps = islice(policy_iteration_steps(mdp, last.policy, tie), 1, None)
+        yield from takewhile(lambda step: (step.values >= floor).all(), steps)
 
 
 def _first_policy(mdp: MDP) -> Ints:
@@ -158,7 +175,7 @@ def _converge_undiscounted(
 def _error_of_policy(mdp: MDP, step: Step) -> tuple[float, float]:
     """How far an exactly evaluated policy is from V*, and the steps over which rounding adds up."""
     best, noise = best_values(step.q), rounding(max_norm(step.values))
-    if mdp.gamma < 1 - 1 / LONGEST_HORIZON:
+    if has_short_horizon(mdp):
         horizon = 1 / (1 - mdp.gamma)
         return (max_norm(best - step.values) + noise) * horizon, horizon
     # An estimate: the length of this policy's episodes stands in for that of the optimal one's.
@@ -170,7 +187,7 @@ def _error_of_policy(mdp: MDP, step: Step) -> tuple[float, float]:
 
 
 def _solution(step: Step, count: int, error: float, tolerance: Tolerance) -> Solution:
-    if tolerance.mdp.gamma >= 1 - 1 / LONGEST_HORIZON:  # the first of tied actions may never end
+    if not has_short_horizon(tolerance.mdp):  # the first of tied actions may never end
         return Solution(step.values, greedy_actions(step.q, step.policy), count, error)
     tie = tolerance.tie(max_norm(step.values))
     return Solution(step.values, greedy_actions(step.q, tie=tie), count, error)

@@ -5,8 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from .arrays import Floats, Ints, max_norm
+from .errors import ConvergenceError
 
 RESOLUTION = 2.0**-36  # gains below this share of the largest entry are treated as rounding
+BATCH = 128  # linear programs solved at once
 
 
 def prune(vectors: Floats) -> Ints:
@@ -40,53 +42,57 @@ def _envelope(vectors: Floats) -> list[int]:
 def _filter(vectors: Floats) -> list[int]:
     """Lark's filter: wherever a candidate beats the kept vectors, keep the best one there."""
     kept: list[int] = []
-    waiting = np.arange(len(vectors))
-    belief: Floats | None = np.full(vectors.shape[1], 1 / vectors.shape[1])
+    waiting, beliefs = np.arange(len(vectors)), np.eye(vectors.shape[1])
     while True:
-        if belief is None:
-            waiting = waiting[1:]
-        else:
-            kept.append(_best_at(belief, vectors, waiting))
-            waiting = waiting[(vectors[waiting] > vectors[kept[-1]] + RESOLUTION).any(axis=1)]
+        for belief in beliefs:
+            scores = vectors @ belief
+            if scores[waiting].max(initial=-2) > scores[kept].max(initial=-2) + RESOLUTION:
+                kept.append(_best_of(waiting, scores, vectors))
+                waiting = waiting[(vectors[waiting] > vectors[kept[-1]] + RESOLUTION).any(axis=1)]
         if not waiting.size:
             return sorted(kept)
-        belief = _witness(vectors[waiting[0]] - vectors[kept])
+        batch, rest = waiting[:BATCH], waiting[BATCH:]
+        gains = vectors[batch, :, None] - vectors[kept].T
+        beliefs = _best_beliefs(gains)
+        wins = (beliefs[:, None] @ gains).min(axis=(1, 2)) > 2 * RESOLUTION
+        waiting, beliefs = np.concatenate([batch[wins], rest]), beliefs[wins]
 
 
-def _best_at(belief: Floats, vectors: Floats, among: Ints) -> int:
+def _best_of(among: Ints, scores: Floats, vectors: Floats) -> int:
     """Ties go to the lexicographically largest vector, which is strictly best close by."""
-    for scores in (vectors @ belief, *vectors.T):
-        among = among[scores[among] >= scores[among].max() - RESOLUTION / 4]
+    for key in (scores, *vectors.T):
+        among = among[key[among] >= key[among].max() - RESOLUTION / 4]
     return int(among[0])
 
 
-def _witness(gains: Floats) -> Floats | None:
-    """A belief b with `gains @ b` positive throughout, if there is one.
+def _best_beliefs(gains: Floats) -> Floats:
+    """For each matrix `gains[state, rival]`, the belief at which the least gain is greatest.
 
-    max_b min_i (gains b)_i is the value of a matrix game. With the payoffs shifted to M > 0 it is
-    the linear program max Σ x subject to M x ≤ 1 and x ≥ 0, solved here by the simplex method.
+    That is a matrix game. With the payoffs shifted to M > 0 it becomes the linear program
+    max Σ y subject to M y ≤ 1 and y ≥ 0, whose dual prices are the belief. The simplex method runs
+    on all the programs in step.
     """
-    rows, cols = gains.shape
-    table = np.ones((rows + 1, cols + 1))
-    table[:rows, :cols] = 3 - gains
-    table[rows] = [-1.0] * cols + [0.0]
-    free, basic = np.arange(cols), np.arange(cols, cols + rows)
-    while (improving := np.flatnonzero(table[rows, :cols] < -1e-13)).size:
-        col = improving[free[improving].argmin()]  # Bland's rule, which cannot cycle
-        limiting = np.flatnonzero(table[:rows, col] > 1e-12)
-        ratios = table[limiting, cols].clip(0) / table[limiting, col]
-        tightest = limiting[ratios == ratios.min()]
-        row = tightest[basic[tightest].argmin()]
-
-        pivot, column = table[row, col], table[:, col].copy()
-        table[:, col] = 0.0
-        table[row, col] = 1.0
-        pivot_row = table[row] / pivot
-        table -= column[:, None] * pivot_row
-        table[row] = pivot_row
-        free[col], basic[row] = basic[row], free[col]
-
-    x = np.zeros(cols + rows)
-    x[basic] = table[:rows, cols].clip(0)
-    belief: Floats = x[:cols] / x[:cols].sum()
-    return belief if (gains @ belief).min() > RESOLUTION else None
+    count, states, rivals = gains.shape
+    table = np.zeros((count, states + 1, rivals + states + 1))
+    table[:, :-1, :rivals] = 3 + gains
+    table[:, :-1, rivals:-1] = np.eye(states)
+    table[:, :-1, -1] = 1 + 1e-13 * np.sqrt(np.arange(states))  # uneven, so that it cannot cycle
+    table[:, -1, :rivals] = -1.0
+    prices, running = np.empty((count, states)), np.arange(count)
+    for _ in range(100 * states + rivals):
+        done = table[:, -1, :-1].min(axis=1) > -RESOLUTION / 16
+        if done.any():
+            prices[running[done]] = table[done, -1, rivals:-1].clip(0)
+            table, running = table[~done], running[~done]
+        if not running.size:
+            beliefs: Floats = prices / prices.sum(axis=1, keepdims=True)
+            return beliefs
+        each = np.arange(len(table))
+        column = table[each, :, table[:, -1, :-1].argmin(axis=1)]
+        limits = column[:, :-1] > 1e-12
+        room = np.where(limits, table[:, :-1, -1] / np.where(limits, column[:, :-1], 1), np.inf)
+        row = room.argmin(axis=1)
+        pivot_row = table[each, row] / column[each, row, None]
+        table -= column[:, :, None] * pivot_row[:, None]
+        table[each, row] = pivot_row
+    raise ConvergenceError("rounding keeps the α-vectors from being pruned; try a shorter horizon")

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -52,12 +53,15 @@ def _from_text(text: str) -> MDP:
 
 
 def _million_cells() -> None:
-    rows = ["S" + "." * 999] + ["." * 1000] * 998 + ["X" + "." * 998 + "G"]
-    built: list[MDP] = []
+    grid = np.random.default_rng(0).choice(list(".X"), (1000, 1000), p=[0.999, 0.001])
+    grid[0, 0], grid[-1, -1] = "S", "G"
+    text = "\n".join(map("".join, grid))
+    made: dict[str, Any] = {}
     for name, act in {
-        "building": lambda: built.append(_from_text("\n".join(rows))),
-        "`solve`": lambda: solve(built[0], 1e-6),
-        "`simulate`": lambda: simulate(built[0], np.ones(10**6, int), 0, 1000),
+        "building": lambda: made.update(mdp=_from_text(text).with_gamma(0.99)),
+        "`solve`": lambda: made.update(policy=solve(made["mdp"], 1e-6).policy),
+        "`simulate`": lambda: simulate(**made, start=0, episodes=1000),
+        "`evaluate_policy`": lambda: evaluate_policy(**made),
     }.items():
         seconds = once(act) / 1000
         unit = 1 if sys.platform == "darwin" else 1024

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..accuracy import LONGEST_HORIZON, Solution, Tolerance
+from ..accuracy import Solution, Tolerance, has_short_horizon
 from ..arrays import Floats, Ints
 from ..iteration import policy_iteration
 from ..model import MDP
@@ -28,7 +28,7 @@ def solve(mdp: MDP, tol: float | None = None) -> Solution:
     A given `tol` is met, or `ConvergenceError` says why not. The default is 1e-6, adapted to very
     small or very large rewards. With γ = 1, `NeverEndsError` names a state with no finite value.
     """
-    if not 0 < mdp.gamma < 1 - 1 / LONGEST_HORIZON:
+    if mdp.gamma == 0 or not has_short_horizon(mdp):
         return policy_iteration(mdp, tol)
     reached = _solve_discounted(mdp, Tolerance(mdp, tol))
     return reached if isinstance(reached, Solution) else policy_iteration(mdp, tol, policy=reached)

@@ -112,3 +112,11 @@ def test_tiger(gamma, horizon, value):
     final = alpha_vectors(tiger, horizon)[-1]
     within(2e-6, final.value([0.5, 0.5]), value)
     assert [final.action([b, 1 - b]) for b in (0, 0.5, 1)] == [1, 0, 2]
+
+
+def test_tiger_with_an_unreachable_third_state_needs_the_general_pruning():
+    P, sensor = np.zeros((3, 3, 3)), np.full((3, 3, 2), 0.5)
+    P[:2, 0, :2], P[:2, 1:, :2], P[2, :, 2] = np.eye(2), 0.5, 1
+    sensor[0, :2] = [[0.85, 0.15], [0.15, 0.85]]
+    tiger = POMDP.from_arrays(P, [[-1, -100, 10], [-1, 10, -100], [0, 0, 0]], sensor, 0.75)
+    within(1e-6, alpha_vectors(tiger, 60)[-1].value([0.5, 0.5, 0]), 1.933439)
