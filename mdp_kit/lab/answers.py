@@ -26,7 +26,7 @@ def read_answer(returned: Any, shape: tuple[int, ...]) -> Any:
     if entries.ndim and entries.shape != shape:
         raise _misshapen(entries.shape, shape)
     for entry in entries.flat:
-        if not isinstance(entry, Real | np.ndarray) or np.ndim(entry):
+        if not isinstance(entry[()] if isinstance(entry, np.ndarray) else entry, Real):
             words = Text("The answer should be {wanted}, but yours has a value of type {kind}.")
             raise Fault("type", words.format(wanted=_named(shape), kind=type(entry).__name__))
     if entries.shape != shape:

@@ -28,13 +28,18 @@ class Console(io.TextIOBase):
 
     def __init__(self, screen: TextIO, room: int) -> None:
         self._screen, self._room = screen, room
-        self._kept, self._unshown = "", room
+        self._kept, self._unshown, self._dropped = "", room, 0
 
     def write(self, text: str) -> int:
         self._kept += text[: self._room - len(self._kept)]
         if shown := text[: self._unshown]:
             self._unshown -= len(shown)
             self._screen.write(shown)
+        elif text:
+            # The worker holds back the end of a burst until more comes, so keep up a trickle.
+            self._dropped += 1
+            if self._dropped % 500 == 0:
+                self._screen.write("…")
         return len(text)
 
     def take(self) -> str:

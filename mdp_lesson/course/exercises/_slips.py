@@ -89,6 +89,10 @@ def slips(built_on: Callable[[ActionValue], Callable[..., Any]]) -> list[Mistake
     return [Mistake(q.__name__, advice, built_on(q)) for q, advice in _ADVICE.items()]
 
 
+def mean(Q: Values) -> float:
+    return sum(Q) / len(Q)
+
+
 def settle(backup: Callable[[Values, int], float], states: int) -> Values:
     """Sweep from zero until the values rest, or clearly never will."""
     V = [0.0] * states

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 from random import Random
-from statistics import fmean
 from typing import Any
 
 import mdp_core
@@ -11,7 +10,7 @@ from mdp_kit import Floor, Text
 from mdp_kit.lab import Exercise, Mistake, OutcomeTable, Problem
 
 from ._models import CELLS, FLOOR, FLOOR_TABLE, model, random_models, random_values, value_floor
-from ._slips import BEST_FROM_ZERO, MEAN_OVER_ACTIONS, ActionValue, action_value, slips
+from ._slips import BEST_FROM_ZERO, MEAN_OVER_ACTIONS, ActionValue, action_value, mean, slips
 
 
 def backup(P: OutcomeTable, V: list[float], s: int, gamma: float) -> float:
@@ -54,7 +53,7 @@ class Backup(Exercise):
 
     mistakes = (
         *slips(_backup),
-        Mistake("mean_over_actions", MEAN_OVER_ACTIONS, _backup(action_value, fmean)),
+        Mistake("mean_over_actions", MEAN_OVER_ACTIONS, _backup(action_value, mean)),
         Mistake("best_from_zero", BEST_FROM_ZERO, _backup(action_value, lambda Q: max(0, *Q))),
         Mistake(
             "returned_action",

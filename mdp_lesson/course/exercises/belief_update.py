@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import mdp_core
-from mdp_kit import Key, Panel, Text, icon, line, rect, text
+from mdp_kit import Key, Label, Panel, Text, icon, line, rect, text
 from mdp_kit.lab import Exercise, Mistake, Problem, Symptom, Trial, random_chances
 
 Matrix = list[list[float]]
@@ -132,12 +132,12 @@ class BeliefUpdate(Exercise):
         step, cell = np.divmod(np.arange(len(right)), len(AISLE))
         x, base = left + side * cell, top + row * (step + 1)
         ground = base[:: len(AISLE)]
-        sighted = [Text("a shelf") if seen else Text("no shelf") for seen in SIGHTINGS]
+        sighted: list[Label] = [Text("a shelf") if seen else Text("no shelf") for seen in SIGHTINGS]
         panel.add(
             rect(x[: len(AISLE)] + 1, 2, side - 2, side - 2, 3, fill="tile"),
             icon("shelf", left + side * (np.flatnonzero(SHELVES) + 0.5), side / 2 + 1, side - 6),
             text(2, side / 2 + 1, Text("It sees"), align="left", fill="muted"),
-            text(2, ground - 10, [*sighted], align="left"),
+            text(2, ground - 10, sighted, align="left"),
             line([2, panel.width - 2], ground[:, None], stroke="rule"),
         )
         panel.legend.append(Key("bars", "robot", Text("belief $b$")))

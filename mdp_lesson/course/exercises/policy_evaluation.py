@@ -9,7 +9,7 @@ from mdp_kit import Floor, Text
 from mdp_kit.lab import Exercise, Mistake, OutcomeTable, Problem, random_chances
 
 from ._models import CELLS, FLOOR, FLOOR_TABLE, model, random_models, slow_model, value_floor
-from ._slips import STOPPING, ActionValue, Values, action_value, settle, slips
+from ._slips import STOPPING, ActionValue, Values, action_value, mean, settle, slips
 
 Policy = list[list[float]]
 
@@ -39,12 +39,14 @@ def policy_evaluation(P, policy, gamma):
     return V
 """
 
+RIGHTWARDS = [[0.1, 0.7, 0.1, 0.1] for _ in CELLS]
 
-def _mean(chances: list[float], Q: list[float]) -> float:
+
+def _weighted(chances: list[float], Q: list[float]) -> float:
     return sum(chance * q for chance, q in zip(chances, Q, strict=True))
 
 
-def _evaluation(q: ActionValue, combine: Callable[..., float] = _mean) -> Callable[..., Values]:
+def _evaluation(q: ActionValue, combine: Callable[..., float] = _weighted) -> Callable[..., Values]:
     def evaluate(P: OutcomeTable, policy: Policy, gamma: float) -> Values:
         return settle(lambda V, s: combine(policy[s], [q(o, V, gamma) for o in P[s]]), len(P))
 
@@ -55,10 +57,10 @@ class PolicyEvaluation(Exercise):
     title = Text("Policy evaluation")
     starter = STARTER
     tolerance = 0.01
-    caption = Text("The values of the policy that picks each of the four moves equally often.")
-    pictured = (
-        {"P": FLOOR_TABLE, "policy": mdp_core.uniform_policy(FLOOR).tolist(), "gamma": FLOOR.gamma},
+    caption = Text(
+        "The values of a policy that heads right 70% of the time, and each other way 10%."
     )
+    pictured = ({"P": FLOOR_TABLE, "policy": RIGHTWARDS, "gamma": FLOOR.gamma},)
     places = CELLS
 
     mistakes = (
@@ -74,7 +76,7 @@ class PolicyEvaluation(Exercise):
         Mistake(
             "ignored_policy",
             Text("Every action gets the same weight. Weight each one by policy[s][a]."),
-            _evaluation(action_value, lambda chances, Q: sum(Q) / len(Q)),
+            _evaluation(action_value, lambda chances, Q: mean(Q)),
         ),
         *STOPPING,
     )

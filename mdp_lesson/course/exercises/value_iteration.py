@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from random import Random
-from statistics import fmean
 from typing import Any
 
 import mdp_core
@@ -17,6 +16,7 @@ from ._slips import (
     ActionValue,
     Values,
     action_value,
+    mean,
     settle,
     slips,
 )
@@ -59,7 +59,7 @@ class ValueIteration(Exercise):
 
     mistakes = (
         *slips(_iteration),
-        Mistake("mean_over_actions", MEAN_OVER_ACTIONS, _iteration(action_value, fmean)),
+        Mistake("mean_over_actions", MEAN_OVER_ACTIONS, _iteration(action_value, mean)),
         Mistake("best_from_zero", BEST_FROM_ZERO, _iteration(action_value, lambda Q: max(0, *Q))),
         *STOPPING,
     )
