@@ -31,11 +31,8 @@ from .fast import solve
 from .gridworld import ACTIONS, DOWN, LEFT, MOVES, RIGHT, UP, GridWorld
 from .iteration import (
     Step,
-    modified_policy_iteration,
     modified_policy_iteration_steps,
-    policy_iteration,
     policy_iteration_steps,
-    value_iteration,
     value_iteration_steps,
 )
 from .model import MDP, Outcome
@@ -49,6 +46,7 @@ from .pomdp import (
     update_belief,
 )
 from .shaping import add_bonus, add_potential
+from .solvers import modified_policy_iteration, policy_iteration, value_iteration
 
 __all__ = [
     "ACTIONS",

@@ -88,9 +88,10 @@ class Walk:
         return np.argsort(layer, kind="stable"), cuts
 
     def _sum(self, b: Floats, transposed: bool, max_sweeps: int) -> Floats:
-        if self.stop.min() < 1e-6:  # a very rare stop can hide below rounding; N stop = 1 shows it
-            if np.abs(sum_series(self.step, self.stop, max_sweeps) - 1).max() > 1e-8:
-                raise ConvergenceError("episodes last too long to add up in a model this wide")
+        # A very rare stop can hide below rounding. N stop = 1 shows whether it has.
+        rare = self.stop.min() < 1e-6
+        if rare and np.abs(sum_series(self.step, self.stop, max_sweeps) - 1).max() > 1e-8:
+            raise ConvergenceError("episodes last too long to add up in a model this wide")
         return sum_series(self.step_forward if transposed else self.step, b, max_sweeps)
 
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..accuracy import Solution, Tolerance, has_short_horizon
 from ..arrays import Floats, Ints
-from ..iteration import policy_iteration
 from ..model import MDP
+from ..solvers import policy_iteration
 from .floors import solve_floor
 from .mixing import solve_mixing
 from .patient import solve_patiently
