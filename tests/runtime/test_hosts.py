@@ -3,7 +3,7 @@
 import pytest
 
 from tests.runtime.bare import DRAW, SOLUTION, SOLVE, Bare, opened, write_bare_site
-from tests.servers import serving
+from tests.servers import compress, serving
 
 POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
 ON_DEMAND = "import graphlib\ngraphlib.__name__"
@@ -89,13 +89,21 @@ def stall(reply):
     reply.stall_after = len(reply.body) // 2
 
 
-def breaking(bare, name, fault):
+def first_answer(frame, fault):
+    return Bare(frame, **({"patience": 3000} if fault is stall else {})).call(SOLVE)
+
+
+def breaking(bare, name, fault, host=lambda reply: None):
     """Serves the site with `fault` done to one file, whose address it also returns."""
     [file] = bare.folder.glob(f"assets/{name}")
     address = f"assets/{file.name}"
-    return address, serving(
-        bare.folder, tamper=lambda reply: reply.path == address and fault(reply)
-    )
+
+    def tamper(reply):
+        host(reply)
+        if reply.path == address:
+            fault(reply)
+
+    return address, serving(bare.folder, tamper=tamper)
 
 
 @pytest.mark.parametrize(
@@ -118,9 +126,8 @@ def breaking(bare, name, fault):
 )
 def test_a_bad_file_is_named(browser, bare, name, fault, kind, page):
     address, server = breaking(bare, name, fault)
-    impatient = {"patience": 3000} if fault is stall else {}
     with server as url, opened(browser, url + page, noisy=True) as frame:
-        error = Bare(frame, **impatient).call(SOLVE)
+        error = first_answer(frame, fault)
     assert (error["name"], error["kind"], error["file"]) == ("LoadError", kind, address)
 
 
@@ -146,3 +153,29 @@ def test_a_module_that_stalls_is_named(browser, bare):
         while not (error := frame.evaluate("window.error")):
             frame.page.clock.fast_forward("00:10")
     assert (error["kind"], error["file"]) == ("stalled", address)
+
+
+def compress_but_mistype(reply):
+    compress(reply)
+    if reply.path.endswith(".wasm"):
+        reply.headers["Content-Type"] = "application/octet-stream"
+
+
+@pytest.mark.parametrize(
+    ("host", "fetched"), [(compress, ".wasm"), (None, ".mdp"), (compress_but_mistype, ".mdp")]
+)
+def test_the_plain_wasm_is_taken_only_where_it_is_served_well(browser, bare, host, fetched):
+    log = []
+    with serving(bare.folder, tamper=host, log=log) as url, opened(browser, url) as frame:
+        assert Bare(frame).call(SOLVE) == SOLUTION
+    [interpreter] = [reply for reply in log if reply.path.startswith("assets/python.")]
+    assert interpreter.path.endswith(fetched)
+    assert len(interpreter.body) < 4e6
+
+
+@pytest.mark.parametrize(("fault", "kind"), [(truncate, "damaged"), (stall, "stalled")])
+def test_a_bad_plain_wasm_is_named(browser, bare, fault, kind):
+    address, server = breaking(bare, "python.*.wasm", fault, host=compress)
+    with server as url, opened(browser, url, noisy=True) as frame:
+        error = first_answer(frame, fault)
+    assert (error["kind"], error["file"]) == (kind, address)

@@ -90,6 +90,8 @@ def test_an_unforeseen_import_fetches_little_and_runs_the_request_once(python, l
         ("np.median([1, 5, 2])", "2.0"),
         ("np.fft.fft([1, 1]).real", "[2. 0.]"),
         ("np.polynomial.Polynomial([-2, 1]).roots()", "[2.]"),
+        ("np.linalg.eigvalsh(np.eye(2)), np.sort([2, 1])", "(array([1., 1.]), array([1, 2]))"),
+        ("import ctypes\nctypes.pythonapi.Py_IsInitialized()", "1"),
         ("np.testing.assert_allclose(1, 1)", "None"),
         ("import statistics\nstatistics.median([1, 5, 2])", "2"),
         ("'价值'.encode('gbk').hex()", "bcdbd6b5"),

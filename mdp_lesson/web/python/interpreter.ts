@@ -14,11 +14,15 @@ interface Emscripten {
   HEAPU8: Uint8Array;
   HEAPU32: Uint32Array;
   ENV: Record<string, string>;
+  /** The dynamic linker's table of addresses. */
+  GOT: object;
   FS: { mkdirTree(path: string): void; writeFile(path: string, content: Uint8Array): void };
   addFunction(callback: (...args: number[]) => number, signature: string): number;
   stringToNewUTF8(text: string): number;
   [name: `_${string}`]: (...args: number[]) => number;
 }
+
+type Receiver = (instance: WebAssembly.Instance, module: WebAssembly.Module) => void;
 
 const METH_O = 8;
 
@@ -42,19 +46,39 @@ export async function startInterpreter(
       print,
       printErr: print,
       preRun: [prepare],
-      instantiateWasm(imports: WebAssembly.Imports, receive: (...parts: object[]) => void) {
+      instantiateWasm(this: Emscripten, imports: WebAssembly.Imports, receive: Receiver) {
         // The bridge marks errors with these two, which `loadPyodide` would supply.
         const error = Symbol();
         imports.env.Jsv_GetError_import = () => error;
         imports.env.JsvError_Check = (value: unknown) => value === error;
+        imports["GOT.func"] = withoutOpenGL(imports["GOT.func"]);
         WebAssembly.instantiate(wasm, imports)
-          .then((instance) => receive(instance, wasm))
+          .then((instance) => linkLazily(this.GOT, () => receive(instance, wasm)))
           .catch(reject);
       },
     };
     createModule(settings).then(resolve, reject);
   });
   return caller(python);
+}
+
+/**
+ * Emscripten gives each of 9,000 exports an address, unless it has one. While they all seem to, it
+ * skips them, and later finds the few hundred that numpy asks for as it does any missing symbol.
+ */
+function linkLazily(table: object, link: () => void): void {
+  const taken = { value: 0 };
+  Object.setPrototypeOf(table, new Proxy({}, { get: () => taken }));
+  link();
+  Object.setPrototypeOf(table, null);
+}
+
+/** Linking compiles a wrapper for each JavaScript function with an address. Most are OpenGL's. */
+function withoutOpenGL(addresses: WebAssembly.ModuleImports): WebAssembly.ModuleImports {
+  const nowhere = new WebAssembly.Global({ value: "i32", mutable: true });
+  return new Proxy(addresses, {
+    get: (_, name: string) => (name.startsWith("emscripten_gl") ? nowhere : addresses[name]),
+  });
 }
 
 function caller(python: Emscripten): Call {
