@@ -111,7 +111,7 @@ def _compare_actions(panel: Panel, floor: Solved, state: int) -> None:
     x = start + share * (end - start)
     heading = Text("$Q$ of each move")
     panel.add(
-        text(LEFT, 12, heading, size=14, align="left", fill="muted", fit=RIGHT - LEFT),
+        text(LEFT, 14, heading, size=14, align="left", fill="muted", fit=RIGHT - LEFT),
         line([start, end], y[:, None], stroke="rule", width=2),
         circle(x, y, 5, fill="value", term="Q", key="q"),
     )

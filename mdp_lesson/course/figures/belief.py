@@ -151,7 +151,7 @@ class Belief(Figure):
                 key="gauge",
             ),
             rect(doors - 40, CORRIDOR - 42, 80, 84, 4, stroke="steel", width=1.5),
-            text(doors, 9, list(SIDES), fill="muted", fit=80),
+            text(doors, 11, list(SIDES), fill="muted", fit=80),
             text(
                 doors,
                 CORRIDOR + 56,

@@ -147,9 +147,9 @@ class Upgrade(Figure):
         worth = [number(value) for value in self.values]
         action_worth = [f"Q = {number(q)}" for q in self.q[S1]]
         return [
-            *_action(_loop(left), (left, 10), STAY, policy[S1, STAY], rewards[S1, STAY]),
+            *_action(_loop(left), (left, 12), STAY, policy[S1, STAY], rewards[S1, STAY]),
             *_action(across, (middle, 92), UPGRADE, policy[S1, UPGRADE], rewards[S1, UPGRADE]),
-            *_action(_loop(right), (right, 10), STAY, policy[S2, STAY], rewards[S2, STAY]),
+            *_action(_loop(right), (right, 12), STAY, policy[S2, STAY], rewards[S2, STAY]),
             circle(STATE_X, STATE_Y, RADIUS, fill="value", alpha=0.12, term="V"),
             circle(STATE_X, STATE_Y, RADIUS, stroke="value", width=1.8, term="V"),
             text(STATE_X, STATE_Y - 12, ["s₁", "s₂"], size=16),

@@ -42,7 +42,11 @@ export function linkTerms(): void {
     light(source && figure && term ? { figure, term, source } : null);
   };
 
-  for (const type of ["pointerdown", "focusin"]) document.addEventListener(type, pointAt);
+  document.addEventListener("pointerdown", pointAt);
+  // A tap on a term also gives the focus to the box around it, which must not put the term out.
+  document.addEventListener("focusin", (event) => {
+    if (!lit || !(event.target as Node).contains(lit.source)) pointAt(event);
+  });
   document.addEventListener("pointermove", (event) => event.buttons || pointAt(event));
   document.addEventListener("keydown", (event) => event.key === "Escape" && light(null));
   document.addEventListener("keydown", moveAlongChips);
