@@ -99,6 +99,13 @@ def test_nginx_under_a_sub_path_with_the_documented_policy(site, tmp_path, visit
         expect(reader.page.locator("main")).to_contain_text("Mozilla Public License")
 
 
+def test_a_policy_that_forbids_wasm_leaves_still_figures_that_say_so(site, visit):
+    with serving(site, headers={"Content-Security-Policy": "default-src 'self'"}) as url:
+        returns = visit(f"{url}fig-returns.html", wait=False, noisy=True).figure("returns")
+        expect(returns.element.locator(".failure")).to_contain_text("Python", timeout=LOAD_MS)
+    assert returns.status == "failed" and returns.labels()
+
+
 def test_pythons_own_server_and_a_sandboxed_frame(site, tmp_path, visit):
     (tmp_path / "mdp").symlink_to(site)
     (tmp_path / "lms.html").write_text(
