@@ -1,7 +1,6 @@
 """Packs Pyodide, numpy and the course's Python into a site. See docs/runtime.md."""
 
 import json
-from itertools import chain
 from typing import Any
 
 from mdp_lesson.assets import Assets
@@ -93,10 +92,10 @@ def _rehearsed(
         modules, imports = jobs.rehearse(library.compiled, placed, entry, [first, later])
         return {"app": squeeze(pack(modules, placed)), "imports": json.dumps(imports).encode()}
 
-    key = [library.key, json.dumps([entry, first, later]), *chain(*placed.items())]
-    result = cached_files("apps", key, make)
+    recipe = json.dumps([library.key, entry, first, later, list(placed)])
+    result = cached_files("apps", [recipe, *placed.values()], make)
     at_start, soon = (
-        [name for name in names if name in library.carrier_of]
-        for names in json.loads(result["imports"])
+        [name for name in stage if name in library.carrier_of]
+        for stage in json.loads(result["imports"])
     )
     return result["app"], at_start, soon

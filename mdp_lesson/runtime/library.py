@@ -18,7 +18,8 @@ class Library:
     """Compiles and packs on the first build; later builds read the cache."""
 
     def __init__(self) -> None:
-        recipe = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+        sources = sorted(Path(__file__).parent.rglob("*.py"))
+        recipe = [path.read_bytes() for path in sources if path.name != "__init__.py"]
         self.key = digest([toolchain.node_modules().parent.name, toolchain.NUMPY_SHA256, *recipe])
         files = cached_files("library", [self.key], self._build)
         #: For each module outside the numpy pack, the address of the script that carries it.
