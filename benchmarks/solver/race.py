@@ -20,7 +20,7 @@ from .timing import fastest, heading, once, row
 TOL = 1e-6
 GAMMAS = 0.95, 0.99
 SIDES = 6, 30, 100, 300
-SPARSE = (100, 4, 3), (1000, 4, 3), (10_000, 4, 3), (10_000, 4, 5), (10_000, 8, 10), (90_000, 4, 5)
+SPARSE = [(n, 4, fan) for n in (36, 900, 10_000, 90_000) for fan in (3, 5)] + [(10_000, 8, 10)]
 MAX_TOOLBOX_STATES = 1000  # it makes dense S×S matrices
 
 Family = dict[str, Callable[[float], MDP]]

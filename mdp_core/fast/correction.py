@@ -15,8 +15,8 @@ import numpy as np
 from ..arrays import Floats, Reals
 from .rows import Selection
 
-SWEEPS_PER_CHECK = 3
-SLACK = 4  # the sweeps between two checks move at least about this much more than the next one
+# Sweeps between two checks, and about how much further they move than the next one would.
+PACE, SMALL_PACE = (3, 4), (4, 7)  # in a small model a check costs as much as two sweeps
 FINEST = 1e-6  # what single precision can resolve
 PATIENCE = 8  # checks within which the movement has to halve
 PARALLEL = 0.9  # the squared cosine above which two moves count as going the same way
@@ -26,6 +26,8 @@ def correction(policy: Selection, d: Floats, span: float, shrink: float) -> Floa
     """An x that leaves about `shrink` times the `span` of d, or None if that is slow to find."""
     n, leaks = len(d), policy.table.leaks
     reward: Reals = ((d if leaks else d - d.sum() / n) / span).astype(np.float32)
+    sweeps, slack = PACE if len(policy.blocks) > 1 else SMALL_PACE
+    charged = not leaks and len(policy.blocks) > 1
     # Up to half of all look-ups see a block that has already moved, which inflates the drift.
     gain = (1 + 1 / len(policy.blocks)) / 2
     x: Reals = reward.copy()
@@ -33,14 +35,16 @@ def correction(policy: Selection, d: Floats, span: float, shrink: float) -> Floa
     total, spans = 0.0, []
     while True:
         start = x.copy()
-        for _ in range(SWEEPS_PER_CHECK):
+        for _ in range(sweeps):
             policy.sweep(x, reward)
-            if not leaks:
+            if charged:
                 before, total = total, float(x.dot(ones))
                 reward -= gain * (total - before) / n
         move = x - start
+        if not (leaks or charged):  # a single block creeps evenly
+            move -= float(move.dot(ones)) / n
         spans.append(max(float(move.max()), 0.0) - min(float(move.min()), 0.0))
-        if spans[-1] <= SLACK * max(shrink, FINEST):
+        if spans[-1] <= slack * max(shrink, FINEST):
             return x.astype(np.float64) * span
         if spans[-1] > 1 / FINEST or (
             len(spans) > PATIENCE and spans[-1] > spans[-1 - PATIENCE] / 2

@@ -32,20 +32,20 @@ class Group:
 
     def __init__(self, own: Floats, neighbours: Ints, scratch: Floats) -> None:
         self.own, self.neighbours = own, np.ascontiguousarray(neighbours)
-        buffers = scratch[: 8 * len(own)].reshape(8, -1)
-        self.seen, self.ahead, self.beside = buffers[:4], buffers[4:6], buffers[6:]
-        self.views = self.seen[:2], self.seen[2:], self.beside[::-1], *self.ahead
+        rows = scratch[: 8 * len(own)].reshape(8, -1)
+        self.seen, self.pairs, self.singles = rows[:4], [*rows.reshape(4, 2, -1)], [*rows[4:]]
 
     def update(self, w: Floats, obey: Floats, veer: Floats) -> None:
-        ahead, beside = self.ahead, self.beside
-        up_right, down_left, across, vertical, horizontal = self.views
+        up_right, down_left, ahead, beside = self.pairs
+        vertical, horizontal, up_and_down, right_and_left = self.singles
         w.take(self.neighbours, None, self.seen, "wrap")
         # Opposite commands veer to the same two cells, so only the better of each pair matters.
         np.maximum(up_right, down_left, out=ahead)
         np.add(up_right, down_left, beside)
         ahead *= obey
         beside *= veer
-        ahead += across
+        vertical += right_and_left
+        horizontal += up_and_down
         np.maximum(vertical, horizontal, out=self.own)
 
 

@@ -22,8 +22,8 @@ from .correction import correction
 from .rows import Selection, Successors
 
 MAX_ROUNDS = 16
-# Ceilings pay once few actions change, or from the start if there are many to choose from.
-CALM, MANY_ACTIONS = 0.02, 6
+# Ceilings pay in a large table, once few actions change or if there are many to choose from.
+LARGE, CALM, MANY_ACTIONS = 100_000, 0.02, 6
 FEW_RIVALS = 0.2  # beyond this share of all pairs, picking them out costs more than it saves
 
 
@@ -60,7 +60,7 @@ def solve_mixing(table: Successors, tolerance: Tolerance) -> Solution | Floats:
         values += step
 
         tie = tolerance.tie(scale)
-        if changed > CALM and mdp.n_actions < MANY_ACTIONS:
+        if len(mdp.chance) < LARGE or (changed > CALM and mdp.n_actions < MANY_ACTIONS):
             q = table.q_values(values)
             continue
         q += mdp.gamma * table.extremes(step)[1]
