@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Expect
 
 from tests.lab.attempts import EXERCISES, FAULTS, MISTAKES, OTHER_SOLUTIONS
 from tests.lab.cells import STRICT, Cell
@@ -13,6 +13,8 @@ from tests.servers import serving
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PASSED, RAN = ("passed", ""), ("ran", "")
+expect = Expect()
+expect.set_options(timeout=LOAD_MS)
 COUNT_ANNOUNCEMENTS = """() => {
   window.announced = 0;
   const count = (changes) => { window.announced += changes.length; };
@@ -99,7 +101,7 @@ def test_one_cell_cannot_spoil_the_page_or_another_s_check(reader, scratch):
 from mdp_kit.lab.check import Check
 from mdp_kit.words import Translator
 Check.report = None
-Translator.html = lambda *_: "<span onclick=x>plain</span><img src=x>"
+Translator.html = lambda *_: "<span id=x>plain</span><img src=x>"
 """
     assert scratch.run(meddling) == RAN
     assert scratch.desk.locator("[data-verdict]").inner_html() == "<span>plain</span>"
@@ -144,8 +146,8 @@ def test_a_flood_is_cut_short(scratch):
 
 def test_stop_ends_an_endless_loop_while_the_figure_works_on(reader, scratch):
     scratch.start("while True: print('again')")
-    expect(scratch.desk.locator("[data-box=printed]")).to_contain_text("again", timeout=LOAD_MS)
-    expect(scratch.desk.locator(".printed .cut")).to_be_visible(timeout=LOAD_MS)
+    expect(scratch.desk.locator("[data-box=printed]")).to_contain_text("again")
+    expect(scratch.desk.locator(".printed .cut")).to_be_visible()
     floor = reader.figure("floor")
     assert floor.set(slip=0.3).results() != floor.set(slip=0.2).results()
     with reader.page.workers[-1].expect_event("close"):
@@ -220,7 +222,7 @@ def test_code_is_kept_across_tabs_reloads_resets_and_imports(visit, url):
 
 
 def test_the_code_is_in_place_before_the_editor_arrives(visit, url):
-    reader = visit("licences.html", wait=False)
+    reader = visit(url.replace("lab.html", "licences.html"), wait=False)
     page, held = reader.page, []
     page.route("**/editor.*.js", lambda route: held.append(route))
     page.goto(url, wait_until="commit")

@@ -88,7 +88,8 @@ class Cell {
     if (error.name === "AbortError") {
       this.report.interrupt("stopped", "", message("stopped"));
     } else if (!(error instanceof LoadError) || (isRunning && error.kind === "crashed")) {
-      this.report.interrupt("failed", "crashed", message("run-crashed"), error.message);
+      const trace = error instanceof LoadError ? error.detail : error.message;
+      this.report.interrupt("failed", "crashed", message("run-crashed"), trace);
     } else {
       const words = message("run-unavailable");
       words.append(" ", message(error.kind, error.file));
