@@ -1,4 +1,4 @@
-"""A floor from `GridWorld`, where three things save work.
+"""A floor from `GridWorld`, where four things save work.
 
 1. Measured from c = step / (1 − γ), the worth of never ending, the step reward drops out. Let
    w(s) + c be the worth of arriving in s: its reward plus γ V(s). Then
@@ -8,6 +8,7 @@
    two colours of a chessboard carry news two cells a sweep. A large floor has more groups, taken in
    order of distance from the docks and stairs, which is the way that news travels.
 3. On a large floor, a state so far from any end that γ^distance hides it is never swept.
+4. On a very slippery floor news diffuses rather than travels, and momentum speeds that up.
 """
 
 from __future__ import annotations
@@ -23,6 +24,7 @@ from ..tables import Floor
 
 LARGE_FLOOR = 16_000
 GROUPS = 16
+VERY_SLIPPERY = 0.65
 SWEEPS_PER_CHECK = 5
 MAX_SWEEPS = 3000  # a floor that needs more is better served by exact evaluation
 
@@ -116,10 +118,21 @@ def _relax(
     swept = w[: sizes.sum()]
     obey, veer = np.array(gamma * (1 - floor.slip)), np.array(gamma * floor.slip / 2)
 
+    momentum = floor.slip - 0.5 if floor.slip > VERY_SLIPPERY else 0.0
+    earlier, last_moved = swept.copy(), np.inf
+
     for sweeps in range(1, MAX_SWEEPS + 1):
         before = None if sweeps % SWEEPS_PER_CHECK else swept.copy()
         for states in groups:
             states.update(w, obey, veer)
-        if before is not None and max_norm(swept - before) <= settled:
+        if before is None:
+            continue
+        moved = max_norm(swept - before)
+        if moved <= settled:
             break
+        if momentum:
+            reached = swept.copy()
+            if moved < last_moved:
+                swept += momentum * (reached - earlier)
+            earlier, last_moved = reached, moved
     return w.take(place), sweeps

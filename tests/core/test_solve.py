@@ -83,7 +83,7 @@ def test_random_tables(mdp, tol):
 @quick
 @given(
     seeds,
-    st.sampled_from([0, 0.01, 0.2, 2 / 3, 1]),
+    st.sampled_from([0, 0.01, 0.2, 2 / 3, 0.9, 1]),
     st.sampled_from([1e-9, 0.5, 0.99, 0.9999]),
     st.tuples(*[st.integers(-20, 20)] * 3),
 )
