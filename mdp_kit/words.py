@@ -63,6 +63,9 @@ def tag(term: str, label: Label) -> Text:
 
 def number(value: float, spec: str = ".2f") -> str:
     """Format a number as the book prints it: with a true minus sign, and never as −0.00."""
+    if isinstance(value, float):
+        # A solver's last bits must not print one 9.025 as 9.02 and the next as 9.03.
+        value = float(f"{value:.13g}")
     shown = format(value, spec)
     if shown.startswith("-") and not shown.strip("-0.%"):
         shown = format(abs(value), spec)

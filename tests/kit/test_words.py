@@ -14,6 +14,10 @@ def test_numbers_have_a_true_minus_and_no_negative_zero(value, spec, shown):
     assert number(value, spec) == shown
 
 
+def test_values_that_differ_only_in_their_last_bits_print_alike():
+    assert number(9.025 - 4e-15) == number(9.025 + 4e-15)
+
+
 def test_sentences_are_spaced_as_each_language_spaces_them():
     both = sentences(Text("It is {v:.1f}.").format(v=-2), Text("Yes."))
     assert say.plain(both) == {"en": "It is −2.0. Yes.", "zh": "它是 −2.0。是。"}
