@@ -19,6 +19,11 @@ FEWEST_COLOURS = """() => Math.min(...[...document.querySelectorAll("figure canv
   const { data } = c.getContext("2d").getImageData(0, 0, c.width, c.height);
   return new Set(new Uint32Array(data.buffer)).size;
 }))"""
+STRETCHED = """() => [...document.querySelectorAll("figure canvas")].filter(canvas => {
+  const { width, height } = canvas.getBoundingClientRect();
+  const differ = (shown, drawn) => Math.abs(shown * devicePixelRatio - drawn) > 0.02;
+  return differ(width, canvas.width) || differ(height, canvas.height);
+}).length"""
 COPY_SOLUTION = """exercise => {
   const editor = document.querySelector(`${exercise} .desk code-editor`);
   const code = document.querySelector(`${exercise} .answer pre`).textContent;
@@ -66,6 +71,7 @@ def test_every_figure_goes_live_with_the_expected_results(tab, address, page):
     live = "s => [...document.querySelectorAll(s)].map(figure => figure.dataset.figure)"
     assert sorted(tab.evaluate(live, "figure[data-status=live]")) == sorted(PAGES[page])
     assert tab.evaluate(FEWEST_COLOURS) > 20
+    assert tab.evaluate(STRETCHED) == 0
     assert tab.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
 
     for case in (case for case in EXPECTED if case["figure"] in PAGES[page]):

@@ -102,10 +102,13 @@ export class Panel {
     if (!picture || !this.cssWidth) return;
     // For paper or a PNG, the stylesheet asks for more pixels, and any animation is at its end.
     const stillRatio = Number(this.style("still-pixel-ratio"));
-    const width = Math.round(this.cssWidth * (stillRatio || devicePixelRatio));
+    const ratio = stillRatio || devicePixelRatio;
+    const width = Math.round(this.cssWidth * ratio);
     const height = Math.round((width * picture.height) / picture.width);
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
+    canvas.style.setProperty("--width", `${width / ratio}px`);
+    canvas.style.setProperty("--height", `${height / ratio}px`);
 
     const elapsed = performance.now() - this.began;
     if (stillRatio || !this.isOnScreen || elapsed >= this.lasts) this.lasts = 0;
