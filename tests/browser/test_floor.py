@@ -32,17 +32,9 @@ def at(figure, row, col):
 def swipe(figure, first, last):
     """Move a finger, and return how far the page scrolled."""
     (x, y), (to_x, to_y) = at(figure, *first), at(figure, *last)
-    before, touch = (
-        figure.page.evaluate("scrollY"),
-        figure.page.context.new_cdp_session(figure.page),
-    )
-    for kind, share in ("touchStart", 0), ("touchMove", 0.3), ("touchMove", 1):
-        finger = {"x": x + share * (to_x - x), "y": y + share * (to_y - y)}
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
-    figure.page.wait_for_timeout(200)  # A finger that has come to rest does not fling the page.
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    scrolled = figure.reader.swipe(x, y, to_x - x, to_y - y)
     figure.settled()
-    return figure.page.evaluate("scrollY") - before
+    return scrolled
 
 
 def test_a_fast_drag_paints_a_wall_that_one_undo_removes(figure):
