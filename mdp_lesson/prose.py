@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from pathlib import PurePosixPath
+from io import BytesIO
 from typing import NamedTuple
 from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
+import imagesize
 from markdown_it.token import Token
 from markupsafe import Markup
 
@@ -88,8 +90,7 @@ class Prose:
                 case "link_close":
                     yield closers.pop()
                 case "image":
-                    source = escape(self._picture(str(token.attrs["src"]), place))
-                    yield f'<img src="{source}" alt="{escape(token.content)}">'
+                    yield self._picture(str(token.attrs["src"]), token.content, place)
                 case "softbreak":
                     yield "" if token.hidden else "\n"
                 case "table_open":
@@ -192,11 +193,16 @@ class Prose:
             except Refusal as refusal:
                 self.book.report(place, f"this link cannot set `{setting}`: {explain(refusal)}")
 
-    def _picture(self, src: str, place: Place) -> str:
+    def _picture(self, src: str, alt: str, place: Place) -> str:
+        """An image that states its size, so that the text does not move when it arrives."""
         if urlsplit(src).netloc:
             cause = "the site loads nothing from elsewhere; copy the picture into the course folder"
             raise BuildError(cause, place)
-        return self._file(src, place)
+        address = self._file(src, place)
+        content = self.assets.files.get(urlsplit(address).path, b"")
+        width, height = imagesize.get(BytesIO(content))
+        size = f' width="{width}" height="{height}"' if width > 0 else ""
+        return f'<img src="{escape(address)}" alt="{escape(alt)}"{size}>'
 
     def _file(self, href: str, place: Place) -> str:
         """An address elsewhere as it is; a file of the course as an asset."""

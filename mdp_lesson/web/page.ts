@@ -8,6 +8,7 @@ import { start } from "./page/start";
 import { linkTerms } from "./page/terms";
 import { offerThemes } from "./page/theme";
 import { showAchievements } from "./progress/achievements";
+import { takeTasksAlong } from "./progress/errands";
 import { offerProgressSheet } from "./progress/sheet";
 import { prepareHandouts } from "./teach/handout";
 import { offerFigureTools } from "./teach/tools";
@@ -22,6 +23,7 @@ whenParsed(() => {
   explainGlossaryTerms();
   linkTerms();
   showAchievements();
+  takeTasksAlong();
   offerProgressSheet();
   offerFigureTools();
   prepareHandouts();

@@ -106,3 +106,15 @@ def test_every_quiz_option_explains_itself_and_only_the_right_one_ticks(reader):
 def test_a_link_into_a_fold_opens_it(visit):
     page = visit("foundations.html#glossary", wait=False).page
     expect(page.locator("#glossary h2").first).to_be_in_viewport()
+
+
+def test_a_task_goes_along_to_its_figure_and_leads_back(reader):
+    task, errand = (reader.page.locator(at) for at in ("#task-belief-band", "#fig-belief .errand"))
+    reader.figure("belief").press("reset")
+    task.locator(".take-along").click()
+    expect(errand).to_be_in_viewport()
+    assert task.locator(".pair").first.inner_text() in errand.inner_text()
+    reader.figure("belief").set(belief=0.6)
+    expect(errand).to_have_attribute("data-done", "")
+    errand.get_by_role("link", name="Back to the text").click()
+    expect(task.locator(".answer[open]")).to_be_in_viewport()

@@ -1,0 +1,25 @@
+// Going from a task to its figure takes the task's words along, with a way back.
+import { all, one } from "../dom";
+import { progress } from "./store";
+
+export function takeTasksAlong(): void {
+  const carried = new Map<HTMLElement, HTMLElement>();
+  const showTicks = () => {
+    for (const [errand, task] of carried) {
+      errand.toggleAttribute("data-done", progress.current.done.includes(task.dataset.task ?? ""));
+    }
+  };
+  for (const link of all<HTMLAnchorElement>(".take-along")) {
+    link.addEventListener("click", () => {
+      const task = link.closest("[data-task]") as HTMLElement;
+      const errand = one(`${link.hash} .errand`);
+      const words = all(":scope > .pair", task).map((block) => block.cloneNode(true));
+      one("[data-prompt]", errand).replaceChildren(...words);
+      one<HTMLAnchorElement>(":scope > a", errand).hash = task.id;
+      errand.hidden = false;
+      carried.set(errand, task);
+      showTicks();
+    });
+  }
+  progress.addEventListener("change", showTicks);
+}
