@@ -161,8 +161,9 @@ def main() -> None:
             folders["lesson"] = arguments.site
         else:
             write_site(make_site(SHIPPED).files, folders["lesson"])
-        print("| Visit | Baseline | First figure live | Sooner by | Last figure live |")
-        print("|---|---|---|---|---|")
+        if parts != ["bytes"]:
+            print("| Visit | Baseline | First figure live | Sooner by | Last figure live |")
+            print("|---|---|---|---|---|")
         for part in ("cold", "slow"):
             if part in parts:
                 race(playwright, folders, arguments.runs, slow=part == "slow")
