@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
-from pathlib import PurePosixPath
 from io import BytesIO
+from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 

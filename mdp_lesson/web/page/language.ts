@@ -1,6 +1,7 @@
-import { all, ifAllowed, one } from "../dom";
+import { all, ifAllowed } from "../dom";
 import { settings } from "../settings";
 import { query, writeAddress } from "./address";
+import { reflow } from "./reflow";
 
 const STORED = "mdp-lesson:language";
 const root = document.documentElement;
@@ -29,7 +30,7 @@ export function offerLanguages(): void {
   for (const button of buttons) {
     const choice = button.dataset.language ?? "";
     button.addEventListener("click", () => {
-      keepingPlace(() => show(choice));
+      reflow(() => show(choice));
       markChosen();
       ifAllowed(() => localStorage.setItem(STORED, choice));
       query.set("lang", choice);
@@ -46,16 +47,4 @@ function show(choice: string): void {
     .map((language) => settings.titles[language])
     .join(" | ");
   dispatchEvent(new Event("restyle"));
-}
-
-/** Hold the block at the top of the window still, to the same fraction of its height. */
-function keepingPlace(change: () => void): void {
-  const edge = one(".masthead").getBoundingClientRect().bottom;
-  const block = all("#book > *").find((each) => each.getBoundingClientRect().bottom > edge);
-  const before = block?.getBoundingClientRect();
-  change();
-  if (!block || !before || scrollY === 0) return;
-  const after = block.getBoundingClientRect();
-  const stretch = before.top < edge ? after.height / before.height : 1;
-  scrollBy(0, after.top - edge - (before.top - edge) * stretch);
 }

@@ -1,4 +1,5 @@
 import { ifAllowed, onPress } from "../dom";
+import { reflow } from "./reflow";
 
 const STORED = "mdp-lesson:theme";
 const root = document.documentElement;
@@ -18,7 +19,7 @@ export function offerThemes(): void {
     const theme = root.dataset.theme === "dark" ? "light" : "dark";
     chosen = theme;
     ifAllowed(() => localStorage.setItem(STORED, theme));
-    apply();
+    reflow(apply);
   });
 }
 
