@@ -1,5 +1,5 @@
 // Going from a task to its figure takes the task's words along, with a way back.
-import { all, one } from "../dom";
+import { all, nearest, one } from "../dom";
 import { progress } from "./store";
 
 export function takeTasksAlong(): void {
@@ -9,10 +9,11 @@ export function takeTasksAlong(): void {
       errand.toggleAttribute("data-done", progress.current.done.includes(task.dataset.task ?? ""));
     }
   };
-  for (const link of all<HTMLAnchorElement>(".take-along")) {
-    link.addEventListener("click", () => {
-      const task = link.closest("[data-task]") as HTMLElement;
-      const errand = one(`${link.hash} .errand`);
+  for (const task of all(".task")) {
+    const figure = one<HTMLAnchorElement>(".take-along", task).hash;
+    task.addEventListener("click", (event) => {
+      if (!nearest(event, `a[href$="${figure}"]`)) return;
+      const errand = one(`${figure} .errand`);
       const words = all(":scope > .pair", task).map((block) => block.cloneNode(true));
       one("[data-prompt]", errand).replaceChildren(...words);
       one<HTMLAnchorElement>(":scope > a", errand).hash = task.id;
