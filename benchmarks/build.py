@@ -9,13 +9,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from urllib.request import urlopen
 
-RUNS = 5
+RUNS = 3
 COMMAND = [sys.executable, str(Path(__file__).parents[1] / "build.py")]
 _edits = count(time.time_ns())
 """A number for each edit that no earlier run has left in the cache."""
@@ -35,8 +36,8 @@ def command(*arguments: str | Path) -> None:
     subprocess.run([*COMMAND, *arguments], check=True, capture_output=True)
 
 
-def save_and_wait(url: str, path: Path, old: str, new: str) -> None:
-    """From saving a file until `serve` tells open pages to reload."""
+def save_and_wait(url: str, path: Path, addition: str) -> None:
+    """From adding to a file's last paragraph until `serve` tells open pages to reload."""
 
     def stamp() -> str:
         with urlopen(f"{url}.preview.json") as reply:
@@ -44,36 +45,31 @@ def save_and_wait(url: str, path: Path, old: str, new: str) -> None:
         return sys.exit(state["error"]) if state["error"] else str(state["stamp"])
 
     before, text = stamp(), path.read_text("utf-8")
-    path.write_text(text.replace(old, new.format(next(_edits)) + old, 1), "utf-8")
+    path.write_text(f"{text.rstrip()}{addition.format(next(_edits))}\n", "utf-8")
     while stamp() == before:
         time.sleep(0.02)
 
 
 def main(scratch: Path) -> None:
     course = scratch / "course"
-    page, script = course / "en/index.md", course / "figures/returns.py"
+
+    def build() -> None:
+        command("build", course, "--out", scratch / str(next(_edits)))
+
     command("new", course)
-    command("build", course, "--out", scratch / "site")
-    report(
-        "Build into an empty folder",
-        lambda: command("build", course, "--out", scratch / str(next(_edits))),
-        5,
-    )
+    build()
+    report("Build into an empty folder", build, target=5)
 
     arguments = [*COMMAND, "serve", str(course), "--port", "0"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = next(url for line in server.stdout or () for url in re.findall(r"http\S+", line))
-            report(
-                "Rebuild after a text edit", lambda: save_and_wait(url, page, "\n\n## ", " {}"), 1
-            )
-            report(
-                "... after a new formula", lambda: save_and_wait(url, page, "\n\n## ", " ${}$"), 1
-            )
-            report(
-                "... after editing a figure",
-                lambda: save_and_wait(url, script, "\nclass ", "# {}\n"),
-            )
+            for what, name, addition, target in (
+                ("Rebuild after a text edit", "en/index.md", " {}", 1),
+                ("... with a new formula", "en/index.md", " ${}$", 1),
+                ("... after editing a figure", "figures/returns.py", "\n# {}", None),
+            ):
+                report(what, partial(save_and_wait, url, course / name, addition), target)
         finally:
             server.terminate()
 

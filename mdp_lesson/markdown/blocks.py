@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from ..errors import BuildError, Place
+from ..source import read_text
 from .parser import parse, parse_inline
 
 
@@ -50,9 +52,14 @@ class Block:
 
 
 def read_blocks(path: Path) -> list[Block]:
+    return _blocks(read_text(path), path)
+
+
+@lru_cache(maxsize=64)  # After a save, `serve` parses only the file that changed.
+def _blocks(text: str, path: Path) -> list[Block]:
     page = Block("page", Place(path, 1), parts={"body": []})
     opened = [page]
-    for node in SyntaxTreeNode(parse(path)).children:
+    for node in SyntaxTreeNode(parse(text, path)).children:
         tokens = node.to_tokens()
         place, inside = tokens[0].meta["place"], opened[-1]
         latest_part = inside.parts[next(reversed(inside.parts))]

@@ -8,7 +8,6 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from ..errors import BuildError, Place
-from ..source import read_text
 from .chinese import chinese
 from .formulas import formulas
 
@@ -34,9 +33,9 @@ PARSER.block.ruler.before(
 )
 
 
-def parse(path: Path) -> list[Token]:
+def parse(text: str, path: Path) -> list[Token]:
     """The file's tokens, each with its place in `meta`."""
-    return _locate(PARSER.parse(read_text(path)), Place(path, 1))
+    return _locate(PARSER.parse(text), Place(path, 1))
 
 
 def parse_inline(source: str, place: Place) -> list[Token]:
