@@ -225,6 +225,7 @@ class FigureOnPage:
         return faults
 
     def _painted(self):
-        return self.element.locator("canvas").evaluate_all(
-            "all => all.map(c => ({w: c.clientWidth, h: c.clientHeight, labels: c.labels ?? []}))"
-        )
+        # As one string, which crosses from the browser many times faster than nested objects.
+        read = """element => JSON.stringify([...element.querySelectorAll("canvas")]
+          .map(c => ({w: c.clientWidth, h: c.clientHeight, labels: c.labels ?? []})))"""
+        return json.loads(self.element.evaluate(read))

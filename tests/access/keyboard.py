@@ -5,9 +5,13 @@ from tests.reader import ARROW_KEYS
 MOST_STOPS = 600
 WAY_TO = """selector => {
   const [goal, here] = [document.querySelector(selector), document.activeElement];
-  if (here.matches(selector)) return null;
-  const isAhead = here.compareDocumentPosition(goal) & Node.DOCUMENT_POSITION_FOLLOWING;
-  return isAhead ? "Tab" : "Shift+Tab";
+  if (here.matches(selector)) return [];
+  const precedes = (a, b) => !!(a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const isAhead = precedes(here, goal), [first, last] = isAhead ? [here, goal] : [goal, here];
+  // Each link or button on the way takes a press, so there is no need to look in between.
+  const between = probes.shown("#book :is(a, button, summary)")
+    .filter(stop => precedes(first, stop) && precedes(stop, last));
+  return Array(between.length + 1).fill(isAhead ? "Tab" : "Shift+Tab");
 }"""
 
 
@@ -18,15 +22,16 @@ class Keyboard:
     def reach(self, selector):
         """Tab forwards or back until the focus is on `selector`."""
         for _ in range(MOST_STOPS):
-            if not (key := self.page.evaluate(WAY_TO, selector)):
+            if not (keys := self.page.evaluate(WAY_TO, selector)):
                 return self
-            self.press(key)
+            for key in keys:
+                self.press(key)
         raise AssertionError(f"Tab does not lead to {selector}")
 
     def choose(self, radios, wanted):
         """Go round a group of radio buttons until the one matching `wanted` is checked."""
         self.reach(radios).press("Space")
-        for _ in range(self.page.locator(radios).count()):
+        for _ in range(self.page.evaluate("s => probes.everything(s).length", radios)):
             if self.page.evaluate("s => document.activeElement.matches(s)", wanted):
                 return
             self.press("ArrowDown")

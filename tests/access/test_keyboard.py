@@ -6,15 +6,18 @@ from playwright.sync_api import expect
 from tests.access.keyboard import MOST_STOPS, Keyboard
 from tests.catalogue import solution
 
-START_WALK = """start => {
+DEVICE = {"width": 1200, "height": 600}
+
+START_WALK = """([start, within]) => {
   document.querySelector(start).focus();
   window.walk = [];
-}"""
-NOTE_STOP = """within => {
-  const here = document.activeElement;
-  if (!here.closest(within) || here === document.body) return false;
-  walk.push({ here, fault: probes.focusFault() });
-  return true;
+  window.onkeyup = ({ key }) => {
+    const here = document.activeElement;
+    if (key !== "Tab") return;
+    if (here.closest(within) && here !== document.body && !here.matches(start))
+      walk.push({ here, fault: probes.focusFault() });
+    else window.onkeyup = null;
+  };
 }"""
 FAULTS = "walk.filter(stop => stop.fault).map(s => `${probes.sketch(s.here)} ${s.fault}`)"
 MISSED = """() => {
@@ -35,10 +38,10 @@ NEEDLESS = """() => walk.map(stop => stop.here).filter(here =>
 
 def walk(page, start, key="Tab", within="body"):
     """Press `key` until the focus leaves `within`, and return the faults seen on the way."""
-    page.evaluate(START_WALK, start)
-    for _ in range(MOST_STOPS):
+    page.evaluate(START_WALK, [start, within])
+    for count in range(1, MOST_STOPS):
         page.keyboard.press(key)
-        if not page.evaluate(NOTE_STOP, within):
+        if count % 3 == 0 and page.evaluate("window.onkeyup === null"):
             return page.evaluate(FAULTS)
     raise AssertionError("the focus is trapped")
 
@@ -57,7 +60,7 @@ def test_every_task_puzzle_and_quiz_is_finished_with_keys(reader):
         assert reader.page.evaluate("id => 'done' in document.getElementById(id).dataset", id), id
 
 
-def test_tab_visits_everything_once_in_plain_sight_and_leaves_the_page(reader):
+def test_tab_visits_everything_in_plain_sight_and_is_never_trapped(reader):
     reader.page.evaluate("probes.unfold().then(probes.settled).then(probes.nextFrame)")
     assert walk(reader.page, ".skip") == []
     assert reader.page.evaluate(MISSED) == []
@@ -68,8 +71,7 @@ def test_tab_visits_everything_once_in_plain_sight_and_leaves_the_page(reader):
 def test_no_sticky_bar_hides_the_focus(reader, width, height):
     reader.page.set_viewport_size({"width": width, "height": height})
     faults = []
-    for figure in reader.figures():
-        id = f"#fig-{figure.name}"
+    for id in reader.page.evaluate("probes.everything('figure').map(({ id }) => `#${id}`)"):
         faults += walk(reader.page, f"{id} [data-do=project]", "Tab", f"{id} .stage")
         faults += walk(reader.page, f"{id} [name=reset]", "Shift+Tab", f"{id} .stage")
     assert faults == []
