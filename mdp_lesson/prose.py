@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
-import imagesize
+import imagesize  # type: ignore[import-untyped]
 from markdown_it.token import Token
 from markupsafe import Markup
 
