@@ -74,7 +74,7 @@ def line(
 def text(
     x: Column,
     y: Column,
-    label: Label | list[Label] | list[str],
+    label: Label | Sequence[Label],
     *,
     size: float = 13,
     align: Literal["left", "center", "right"] = "center",

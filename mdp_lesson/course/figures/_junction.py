@@ -27,13 +27,14 @@ class Junction:
     """Solved exactly. A belief is one number: the chance that the parcel belongs on the left."""
 
     def __init__(self, accuracy: float, cost: float, horizon: int) -> None:
-        def actions(side: int) -> list[list[tuple[float, int, float, bool]]]:
-            deliver = [
-                [(1.0, side, PRIZE if door == side else -PRIZE, True)] for door in (LEFT, RIGHT)
-            ]
-            return [*deliver, [(1.0, side, -cost, False)]]
-
-        table = {side: dict(enumerate(actions(side))) for side in (LEFT, RIGHT)}
+        table = {
+            side: {
+                LEFT: [(1, side, PRIZE if side == LEFT else -PRIZE, True)],
+                RIGHT: [(1, side, PRIZE if side == RIGHT else -PRIZE, True)],
+                LOOK: [(1, side, -cost, False)],
+            }
+            for side in (LEFT, RIGHT)
+        }
         sensor = [[accuracy, 1 - accuracy], [1 - accuracy, accuracy]]
         self.pomdp = POMDP(MDP.from_table(table, gamma=1), [sensor] * 3)
         self.values = mdp_core.alpha_vectors(self.pomdp, horizon, last_actions=[LEFT, RIGHT])

@@ -151,7 +151,7 @@ class Belief(Figure):
                 key="gauge",
             ),
             rect(doors - 40, CORRIDOR - 42, 80, 84, 4, stroke="steel", width=1.5),
-            text(doors, 11, list(SIDES), fill="muted", fit=80),
+            text(doors, 11, SIDES, fill="muted", fit=80),
             text(
                 doors,
                 CORRIDOR + 56,
@@ -324,7 +324,7 @@ class Belief(Figure):
 
     def _tabulate(self) -> Table:
         best = self.junction.values[-1]
-        rows = [
+        rows: list[list[Label]] = [
             [number(b), number(best.value([b, 1 - b])), ACTIONS[best.action([b, 1 - b])]]
             for b in np.linspace(0, 1, 21).tolist()
         ]

@@ -271,7 +271,7 @@ def _add_up(plot: Plot, episode: Episodes, gamma: float, times: Any) -> None:
         np.column_stack([y[:-1], y[1:], y[1:]]),
     )
     running = Math("t = {t}:  G = {g:.2f}")
-    tallies: list[Any] = [running.format(t=t, g=g) for t, g in enumerate(sums[:-1].tolist())]
+    tallies = [running.format(t=t, g=g) for t, g in enumerate(sums[:-1].tolist())]
     verdict = Text("The episode {ending} at step {steps}: G = {g:.2f}")
     verdict = verdict.format(ending=_ending(episode), steps=len(rewards), g=sums[-1])
     corner, end = (plot.left, plot.top + 2), times[-1]

@@ -219,7 +219,7 @@ class Shaping(Figure):
                     term="Phi",
                 )
             )
-        for row, name, (colour, term) in zip(rows, names, BARS, strict=True):
+        for row, name, (colour, term) in zip(rows.tolist(), names, BARS, strict=True):
             plot.add(
                 text(
                     zero + 6,
