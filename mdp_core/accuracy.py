@@ -36,7 +36,7 @@ def rounding(scale: float) -> float:
 
 
 def has_short_horizon(mdp: MDP) -> bool:
-    """Whether 1 / (1 − γ) is small enough to be of use in a bound. If not, γ is treated like 1."""
+    """Whether 1 / (1 − γ) is small enough to be of use in a bound."""
     return mdp.gamma < 1 - 1e-6
 
 
@@ -57,9 +57,8 @@ class Tolerance:
         """The usual margin for ties, narrowed if losing it at each step would exceed the target."""
         return min(TIE * scale, max(self.target * (1 - self.mdp.gamma), 4 * rounding(scale)))
 
-    def is_met(self, error: float, values: Floats, horizon: float) -> bool:
-        """Whether `error` is small enough, given that rounding adds up over `horizon` steps."""
-        floor = rounding(max_norm(values)) * horizon
+    def is_met(self, error: float, floor: float, values: Floats) -> bool:
+        """Whether `error` is small enough, given that rounding alone accounts for `floor`."""
         if error <= self.target or (error <= 8 * floor and not self.strict):
             return True
         if self.target < floor and error <= 8 * floor:

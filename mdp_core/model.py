@@ -41,7 +41,8 @@ class MDP:
         n_states, n_actions, gamma: S, A and γ.
         state_names, action_names: the names given to `from_table`, or else the numbers.
         available: (S, A), whether the action can be taken in the state.
-        terminal: (S,), whether every action keeps the state in place with reward 0.
+        terminal: (S,), whether every action keeps the state in place with reward 0. On a floor,
+            whether it is a dock or stairs.
         expected_reward: (S, A), the mean of r; −inf where the action is not available.
         chance, next_state, reward, ends: the columns of the table. Entering a terminal state ends.
         counts, offsets: (s, a) has `counts[s, a]` rows, the first at `offsets[s * A + a]`.
@@ -86,9 +87,8 @@ class MDP:
         self._check_rows(table)
         self._set(chance=self._normalised(table.chance))
 
-        own_state = np.repeat(np.arange(n_states, dtype=np.int32), self.counts.sum(axis=1))
-        acts = (self.chance > 0) & ((self.next_state != own_state) | (self.reward != 0))
-        terminal = ~np.logical_or.reduceat(acts, self.offsets[:-1:n_actions])
+        # A floor says where it ends: a robot walled in for no reward is stuck, not finished.
+        terminal = table.floor.final if table.floor else self._idle_states()
         mean_reward = self.total(self.chance * self.reward)
         self._set(
             terminal=terminal,
@@ -218,6 +218,13 @@ class MDP:
                     f"{self.describe(self.state[row], self.action[row])}: the {name} of going to "
                     f"{self.describe(self.next_state[row])} is {column[row]}"
                 )
+
+    def _idle_states(self) -> Bools:
+        """The states that every action keeps in place with reward 0."""
+        own_state = np.repeat(np.arange(self.n_states, dtype=np.int32), self.counts.sum(axis=1))
+        acts = (self.chance > 0) & ((self.next_state != own_state) | (self.reward != 0))
+        idle: Bools = ~np.logical_or.reduceat(acts, self.offsets[: -1 : self.n_actions])
+        return idle
 
     def _normalised(self, chance: Floats) -> Floats:
         totals = self.total(chance)

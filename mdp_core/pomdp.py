@@ -1,6 +1,6 @@
 """Hidden state: beliefs, and exact values for a finite horizon.
 
-The agent never sees s. After action a leads to s' it sees o with chance O(o | a, s'), and keeps a
+The agent never sees s. After action a leads to s' it sees o with chance Z(o | a, s'), and keeps a
 belief b, a distribution over states. With h decisions left, V_h(b) = max α · b over a finite set
 of α-vectors (Smallwood and Sondik, 1973).
 """
@@ -21,12 +21,12 @@ from .pruning import prune
 
 
 class POMDP:
-    """An MDP whose state is hidden, and `observation[a, s', o]`, the chance of seeing o.
+    """An MDP whose state is hidden, and `observation[a, s', o]` = Z(o | a, s').
 
     Every action must be available in every state. The agent does see whether the episode has ended.
 
     Attributes:
-        joint: (A, O, S, S'), the chance of carrying on to s' and seeing o, after a in s.
+        joint: `[a, o, s, s']`, the chance of carrying on to s' and seeing o, after a in s.
     """
 
     def __init__(self, mdp: MDP, observation: ArrayLike) -> None:
@@ -99,7 +99,7 @@ def observation_chances(pomdp: POMDP, belief: ArrayLike, action: int) -> Floats:
 
 
 def update_belief(pomdp: POMDP, belief: ArrayLike, action: int, observation: int) -> Floats:
-    """Bayes' rule: b'(s') ∝ O(o | a, s') Σ P(s' | s, a) b(s)."""
+    """Bayes' rule: b'(s') ∝ Z(o | a, s') Σ P(s' | s, a) b(s)."""
     o = checks.indices(observation, "observation", pomdp.n_observations)
     weights: Floats = _predict(pomdp, belief, action)[o]
     if not weights.any():

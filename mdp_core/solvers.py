@@ -7,18 +7,16 @@ looks settled, and raise `ConvergenceError` rather than return values that miss 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
-from itertools import islice, takewhile
-
-import numpy as np
+from itertools import islice
 
 from . import checks
-from .accuracy import Solution, Tolerance, has_short_horizon, rounding
+from .accuracy import Solution, Tolerance, rounding
 from .arrays import ArrayLike, Floats, max_norm
-from .bellman import TIE, best_values, greedy_actions
-from .errors import ModelError, NeverEndsError
-from .evaluation import evaluate_policy, policy_equation
+from .bellman import best_values, greedy_actions
+from .errors import ModelError
+from .evaluation import evaluate_policy
+from .finish import finish_discounted, finish_undiscounted
 from .iteration import (
     Step,
     modified_policy_iteration_steps,
@@ -29,7 +27,6 @@ from .model import MDP
 from .undiscounted import settling_policy
 
 MAX_ITERATIONS = 1_000_000
-NARROW_TIE = 1e-13  # relative to the largest value; a little above the noise of an exact evaluation
 
 
 def value_iteration(
@@ -65,25 +62,12 @@ def policy_iteration(
     for step in islice(policy_iteration_steps(mdp, policy), limit):
         count, last = count + 1, step
 
-    # Gains small enough to pass for ties can still add up, without limit if episodes are long.
-    error, horizon = _error_of_policy(mdp, last)
-    if error > tolerance.target or not has_short_horizon(mdp):
-        for step in islice(_finer_steps(mdp, last), limit - count):
-            count, last = count + 1, step
-        error, horizon = _error_of_policy(mdp, last)
-    if not tolerance.is_met(error, last.values, horizon):
-        raise tolerance.unmet(f"in {count} iterations", error, best_values(last.q) - last.values)
-    return _solution(last, count, error, tolerance)
-
-
-def _finer_steps(mdp: MDP, last: Step) -> Iterator[Step]:
-    """Carry on with the narrowest tie, unless rounding tips a true tie into an endless loop."""
-    scale = max_norm(last.values)
-    tie = 0.0 if has_short_horizon(mdp) else NARROW_TIE * scale
-    floor = last.values - TIE * scale
-    with suppress(NeverEndsError):
-        steps = islice(policy_iteration_steps(mdp, last.policy, tie), 1, None)
-        yield from takewhile(lambda step: (step.values >= floor).all(), steps)
+    finish = finish_undiscounted if mdp.gamma == 1 else finish_discounted
+    (values, best, more, error), floor = finish(last, tolerance, limit - count)
+    if not tolerance.is_met(error, floor, values):
+        residual = best_values(last.q) - last.values
+        raise tolerance.unmet(f"in {count + more} iterations", error, residual)
+    return Solution(values, best, count + more, error)
 
 
 def _converge(
@@ -96,9 +80,12 @@ def _converge(
     horizon = 1 / (1 - mdp.gamma)
     for count, step in enumerate(islice(steps_from(None), limit), 1):
         residual = best_values(step.q) - step.values
-        error = (max_norm(residual) + rounding(max_norm(step.values))) * horizon
-        if tolerance.is_met(error, step.values, horizon):
-            return _solution(step, count, error, tolerance)
+        scale = max_norm(step.values)
+        floor = rounding(scale) * horizon
+        error = max_norm(residual) * horizon + floor
+        if tolerance.is_met(error, floor, step.values):
+            policy = greedy_actions(step.q, tie=tolerance.tie(scale))
+            return Solution(step.values, policy, count, error)
     raise tolerance.unmet(f"in {limit} iterations", error, residual)
 
 
@@ -115,28 +102,6 @@ def _converge_undiscounted(
     start = evaluate_policy(tolerance.mdp, settling_policy(tolerance.mdp))
     for count, step in enumerate(islice(steps_from(start), limit), 1):
         error = max_norm(step.values - exact.values) + exact.error_bound
-        if tolerance.is_met(error, step.values, horizon=count):
+        if tolerance.is_met(error, count * rounding(max_norm(step.values)), step.values):
             return Solution(step.values, exact.policy, count, error)
     raise tolerance.unmet(f"in {limit} iterations", error, step.values - exact.values)
-
-
-def _error_of_policy(mdp: MDP, step: Step) -> tuple[float, float]:
-    """How far an exactly evaluated policy is from V*, and the steps over which rounding adds up."""
-    best, noise = best_values(step.q), rounding(max_norm(step.values))
-    if has_short_horizon(mdp):
-        horizon = 1 / (1 - mdp.gamma)
-        return (max_norm(best - step.values) + noise) * horizon, horizon
-    # An estimate: the length of this policy's episodes stands in for that of the optimal one's.
-    # Elimination keeps rounding from adding up over all of it.
-    length = max_norm(policy_equation(mdp, step.policy)[0].values(np.ones(mdp.n_states)))
-    gain = max_norm(best - step.q[np.arange(mdp.n_states), step.policy])
-    horizon = min(length, 100.0)
-    is_tie = gain <= NARROW_TIE * max_norm(step.values)
-    return (0.0 if is_tie else gain * length) + noise * horizon, horizon
-
-
-def _solution(step: Step, count: int, error: float, tolerance: Tolerance) -> Solution:
-    if not has_short_horizon(tolerance.mdp):  # the first of tied actions may never end
-        return Solution(step.values, greedy_actions(step.q, step.policy), count, error)
-    tie = tolerance.tie(max_norm(step.values))
-    return Solution(step.values, greedy_actions(step.q, tie=tie), count, error)

@@ -17,7 +17,7 @@ MAX_INDEX = 2**31 - 1
 
 
 class Floor(NamedTuple):
-    """What a table was made from, if it is a floor. Only `solve` looks at this, to save work."""
+    """What a table was made from, if it is a floor. `solve` uses this to save work."""
 
     cells: Ints
     moves: Ints

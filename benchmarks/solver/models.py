@@ -13,18 +13,20 @@ from mdp_core.graph import reachable
 def random_floor(side: int, stairs: float = 0.02, seed: int = 0) -> GridWorld:
     """15% shelves, a share of stairs, and one dock in the corner opposite the start.
 
-    Pockets cut off from the rest are filled in: they would slow down only the other solvers.
+    Pockets cut off from the rest are filled in, and a floor whose start is in one is drawn again:
+    they would slow down only the other solvers.
     """
-    chances = [0.85 - stairs, 0.15, stairs]
-    grid = np.random.default_rng(seed).choice(list(".#X"), (side, side), p=chances)
-    grid[:2, :2] = grid[-3:, -3:] = "."
-    grid[0, 0], grid[-1, -1] = "S", "G"
-    world = _world(grid)
-    origins = np.repeat(np.arange(world.n_states), 4)
-    connected = reachable(world.docks, origins, world.moves.ravel())
-    grid[tuple(world.cells[~connected].T)] = "#"
-    grid[0, 0] = "S"
-    return _world(grid)
+    rng = np.random.default_rng(seed)
+    while True:
+        grid = rng.choice(list(".#X"), (side, side), p=[0.85 - stairs, 0.15, stairs])
+        grid[:2, :2] = grid[-3:, -3:] = "."
+        grid[0, 0], grid[-1, -1] = "S", "G"
+        world = _world(grid)
+        origins = np.repeat(np.arange(world.n_states), 4)
+        connected = reachable(world.docks, origins, world.moves.ravel())
+        if connected[world.start]:
+            grid[tuple(world.cells[~connected].T)] = "#"
+            return _world(grid)
 
 
 def maze(side: int, seed: int = 0) -> GridWorld:

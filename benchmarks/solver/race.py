@@ -19,8 +19,9 @@ from .timing import fastest, heading, once, row
 
 TOL = 1e-6
 GAMMAS = 0.95, 0.99
-SIDES = 6, 30, 100, 300
-SPARSE = [(n, 4, fan) for n in (36, 900, 10_000, 90_000) for fan in (3, 5)] + [(10_000, 8, 10)]
+SIDES = 6, 10, 30, 100, 300
+SPARSE = [(n, 4, fan) for n in (36, 900, 10_000, 90_000) for fan in (3, 5)]
+SPARSE += [(900, 2, 2), (900, 20, 2), (900, 2, 20), (900, 10, 10), (10_000, 8, 10)]
 MAX_TOOLBOX_STATES = 1000  # it makes dense S×S matrices
 
 Family = dict[str, Callable[[float], MDP]]
@@ -36,8 +37,8 @@ def _maze(side: int, gamma: float) -> MDP:
 
 TARGETS: Family = {
     **{f"floor {n}×{n}": partial(_floor, n, 0.02) for n in SIDES},
-    **{f"floor {n}×{n}, no stairs": partial(_floor, n, 0.0) for n in SIDES[1:]},
-    **{f"maze {n}×{n}": partial(_maze, n) for n in (15, 31, 101)},
+    **{f"floor {n}×{n}, no stairs": partial(_floor, n, 0.0) for n in SIDES[2:]},
+    **{f"maze {n}×{n}": partial(_maze, n) for n in (11, 15, 31, 101)},
     **{f"sparse {s}×{a}×{k}": partial(models.random_sparse, s, a, k) for s, a, k in SPARSE},
 }
 OTHERS: Family = {

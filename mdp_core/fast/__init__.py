@@ -19,7 +19,8 @@ from .rows import Successors
 from .small import solve_small
 
 SMALL_MODEL = 120
-SMALL_FLOOR = 64
+SMALL_FLOOR = 56
+SMALL_MATRIX = 80_000  # entries of a dense P
 
 
 def solve(mdp: MDP, tol: float | None = None) -> Solution:
@@ -35,7 +36,8 @@ def solve(mdp: MDP, tol: float | None = None) -> Solution:
 
 
 def _solve_discounted(mdp: MDP, tolerance: Tolerance) -> Solution | Ints:
-    if mdp.n_states <= (SMALL_FLOOR if mdp.floor else SMALL_MODEL):
+    few_states = mdp.n_states <= (SMALL_FLOOR if mdp.floor else SMALL_MODEL)
+    if few_states and mdp.counts.size * mdp.n_states <= SMALL_MATRIX:
         return solve_small(mdp, tolerance)
     reached: Solution | Floats = np.zeros(mdp.n_states)
     if mdp.floor:

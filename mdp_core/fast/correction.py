@@ -12,38 +12,40 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, Reals
+from ..arrays import Floats, Reals, extremes
 from .rows import Selection
 
-# Sweeps between two checks, and about how much further they move than the next one would.
-PACE, SMALL_PACE = (3, 4), (4, 7)  # in a small model a check costs as much as two sweeps
+# Sweeps between two checks, and about how much further they move than the next one would. The
+# number is odd, or values that swing to and fro would seem to stand still.
+PACE, SMALL_PACE = (3, 4), (5, 9)  # in a small model a check costs as much as two sweeps
 FINEST = 1e-6  # what single precision can resolve
 PATIENCE = 8  # checks within which the movement has to halve
-PARALLEL = 0.9  # the squared cosine above which two moves count as going the same way
+PARALLEL = 0.9  # the squared cosine above which two moves count as lying along one line
 
 
 def correction(policy: Selection, d: Floats, span: float, shrink: float) -> Floats | None:
     """An x that leaves about `shrink` times the `span` of d, or None if that is slow to find."""
     n, leaks = len(d), policy.table.leaks
-    reward: Reals = ((d if leaks else d - d.sum() / n) / span).astype(np.float32)
+    reward: Reals = ((d if leaks else d - float(d.sum()) / n) / span).astype(np.float32)
     sweeps, slack = PACE if len(policy.blocks) > 1 else SMALL_PACE
     charged = not leaks and len(policy.blocks) > 1
     # Up to half of all look-ups see a block that has already moved, which inflates the drift.
     gain = (1 + 1 / len(policy.blocks)) / 2
     x: Reals = reward.copy()
-    earlier, ones = np.zeros_like(reward), np.ones_like(reward)
+    earlier: Reals = np.zeros(n, np.float32)
     total, spans = 0.0, []
     while True:
         start = x.copy()
         for _ in range(sweeps):
             policy.sweep(x, reward)
             if charged:
-                before, total = total, float(x.dot(ones))
+                before, total = total, float(x.dot(policy.ones))
                 reward -= gain * (total - before) / n
         move = x - start
         if not (leaks or charged):  # a single block creeps evenly
-            move -= float(move.dot(ones)) / n
-        spans.append(max(float(move.max()), 0.0) - min(float(move.min()), 0.0))
+            move -= float(move.dot(policy.ones)) / n
+        low, high = extremes(move)
+        spans.append(max(high, 0.0) - min(low, 0.0))
         if spans[-1] <= slack * max(shrink, FINEST):
             return x.astype(np.float64) * span
         if spans[-1] > 1 / FINEST or (
@@ -51,9 +53,9 @@ def correction(policy: Selection, d: Floats, span: float, shrink: float) -> Floa
         ):
             return None
 
-        # Two moves the same way begin a geometric series: jump to its sum (Aitken).
+        # Two moves along one line begin a geometric series: jump to its sum (Aitken).
         overlap, length = float(move.dot(earlier)), float(earlier.dot(earlier))
-        if 0 < overlap < length and overlap**2 > PARALLEL * length * float(move.dot(move)):
+        if abs(overlap) < length and overlap**2 > PARALLEL * length * float(move.dot(move)):
             x += move * (overlap / (length - overlap))
-            move[:], total = 0.0, float(x.dot(ones))
+            move[:], total = 0.0, float(x.dot(policy.ones))
         earlier = move

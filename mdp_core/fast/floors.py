@@ -9,6 +9,7 @@
    order of distance from the docks and stairs, which is the way that news travels.
 3. On a large floor, a state so far from any end that γ^distance hides it is never swept.
 4. On a very slippery floor news diffuses rather than travels, and momentum speeds that up.
+   In a corridor, where a slip goes nowhere, an update waits for the move to succeed.
 """
 
 from __future__ import annotations
@@ -24,28 +25,53 @@ from ..tables import Floor
 
 LARGE_FLOOR = 16_000
 GROUPS = 16
+SMALL_GROUP = 200
 VERY_SLIPPERY = 0.65
 SWEEPS_PER_CHECK = 5
 MAX_SWEEPS = 3000  # a floor that needs more is better served by exact evaluation
+
+# From each command to the directions that it can result in.
+_OBEYS = np.eye(4)
+_VEERS = np.roll(_OBEYS, 1, axis=1) + np.roll(_OBEYS, -1, axis=1)
 
 
 class Group:
     """States that are updated together, with buffers so that an update allocates nothing."""
 
-    def __init__(self, own: Floats, neighbours: Ints, scratch: Floats) -> None:
-        self.own, self.neighbours = own, np.ascontiguousarray(neighbours)
-        rows = scratch[: 8 * len(own)].reshape(8, -1)
-        self.seen, self.pairs, self.singles = rows[:4], [*rows.reshape(4, 2, -1)], [*rows[4:]]
+    def __init__(self, w: Floats, part: slice, near: Ints, weights: Floats, room: Floats) -> None:
+        self.w, self.own, self.near, self.weights = w, w[part], near, weights
+        rows = room[: 2 * near.size].reshape(8, -1)
+        self.seen, self.q = rows[:4], rows[4:]
+        self.pairs, self.singles = [*rows.reshape(4, 2, -1)], [*self.q]
 
-    def update(self, w: Floats, obey: Floats, veer: Floats) -> None:
+    def update(self) -> None:
+        _, _, up_right, down_left = self.pairs
+        vertical, horizontal, _, _ = self.singles
+        self.w.take(self.near, None, self.seen, "wrap")
+        self.weights.dot(self.seen, self.q)
+        np.maximum(up_right, down_left, out=up_right)
+        np.maximum(vertical, horizontal, out=self.own)
+
+
+class LargeGroup(Group):
+    """So many states that less arithmetic is worth more calls."""
+
+    def __init__(self, w: Floats, part: slice, near: Ints, weights: Floats, room: Floats) -> None:
+        obey, veer = weights[0, :2]
+        blocked = near == np.arange(part.start, part.stop)
+        walled = blocked[:2] & blocked[2:]  # above and below, right and left
+        # Between two walls a slip only delays the move, so all the tries are summed at once.
+        tries = np.where(walled[::-1], 1 / (1 - 2 * veer), 1.0)
+        super().__init__(w, part, near, np.concatenate([obey * tries, veer * ~walled]), room)
+
+    def update(self) -> None:
         up_right, down_left, ahead, beside = self.pairs
         vertical, horizontal, up_and_down, right_and_left = self.singles
-        w.take(self.neighbours, None, self.seen, "wrap")
+        self.w.take(self.near, None, self.seen, "wrap")
         # Opposite commands veer to the same two cells, so only the better of each pair matters.
         np.maximum(up_right, down_left, out=ahead)
         np.add(up_right, down_left, beside)
-        ahead *= obey
-        beside *= veer
+        self.q *= self.weights
         vertical += right_and_left
         horizontal += up_and_down
         np.maximum(vertical, horizontal, out=self.own)
@@ -63,13 +89,10 @@ def solve_floor(floor: Floor, gamma: float, tolerance: Tolerance) -> Solution | 
         group = _by_colour(floor)
     else:
         group = _by_distance(floor, reach=int(log(settled / max(scale, settled), gamma)))
-    w, sweeps = _relax(floor, w, group, gamma, settled)
+    chances = (1 - floor.slip) * _OBEYS + floor.slip / 2 * _VEERS
+    w, sweeps = _relax(floor, w, group, gamma * chances, settled)
 
-    q = w.take(floor.moves.T)
-    vertical, horizontal = floor.slip / 2 * (q[:2] + q[2:])
-    q *= 1 - floor.slip
-    q[0::2] += horizontal
-    q[1::2] += vertical
+    q = chances @ w.take(floor.moves.T)
     best = q.max(axis=0)
     values = np.where(floor.final, 0.0, best + never_ending)
     error = (max_norm((gamma * best - w) * ~floor.final) + noise) / (1 - gamma)
@@ -102,21 +125,22 @@ def _by_distance(floor: Floor, reach: int) -> Ints:
 
 
 def _relax(
-    floor: Floor, w: Floats, group: Ints, gamma: float, settled: float
+    floor: Floor, w: Floats, group: Ints, weights: Floats, settled: float
 ) -> tuple[Floats, int]:
     """Sweep until no state moves by more than `settled`. Returns w and the sweeps made."""
     order = np.argsort(group, kind="stable")
     place = np.empty_like(order)
     place[order] = np.arange(len(order))
     sizes = np.bincount(group, minlength=GROUPS)[:GROUPS]
-    w, scratch = w.take(order), np.empty(8 * sizes.max())
+    largest = int(sizes.max())
+    w, room = w.take(order), np.empty(8 * largest)
+    kind = Group if largest <= SMALL_GROUP else LargeGroup
     groups = [
-        Group(w[a:b], place.take(floor.moves.take(order[a:b], axis=0).T), scratch)
+        kind(w, slice(a, b), place.take(floor.moves.take(order[a:b], axis=0).T), weights, room)
         for a, b in pairwise(offsets_of(sizes).tolist())
         if a < b
     ]
     swept = w[: sizes.sum()]
-    obey, veer = np.array(gamma * (1 - floor.slip)), np.array(gamma * floor.slip / 2)
 
     momentum = floor.slip - 0.5 if floor.slip > VERY_SLIPPERY else 0.0
     earlier, last_moved = swept.copy(), np.inf
@@ -124,7 +148,7 @@ def _relax(
     for sweeps in range(1, MAX_SWEEPS + 1):
         before = None if sweeps % SWEEPS_PER_CHECK else swept.copy()
         for states in groups:
-            states.update(w, obey, veer)
+            states.update()
         if before is None:
             continue
         moved = max_norm(swept - before)

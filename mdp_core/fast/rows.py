@@ -10,7 +10,7 @@ from typing import cast
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, Reals, offsets_of, ranges, sum_by
+from ..arrays import Array, Floats, Ints, Reals, extremes, offsets_of, ranges, sum_by
 from ..model import MDP
 
 CACHED_TRANSITIONS = 40_000  # this many at a time, so that intermediate results stay in the cache
@@ -37,12 +37,8 @@ class Successors:
 
     def extremes(self, x: Floats) -> tuple[float, float]:
         """The least and the most that x can be after a transition; it is 0 after an ending."""
-        low, high = float(x.min()), float(x.max())
+        low, high = extremes(x)
         return (min(low, 0.0), max(high, 0.0)) if self.leaks else (low, high)
-
-    def q_values(self, values: Floats) -> Floats:
-        """Q as (A, S), the way round in which numpy compares actions quickly."""
-        return self.backup(values).reshape(self.mdp.n_states, -1).T.copy()
 
     def backup(self, values: Floats, pairs: Ints | None = None) -> Floats:
         """Q for `pairs`, or for all pairs. For a single use: nothing is rearranged first."""
@@ -102,7 +98,7 @@ class Rectangle:
 
     def discounted(self, values: Reals, out: Reals) -> None:
         terms = values.take(self.target, mode="wrap")
-        if values.dtype == np.float32:
+        if values.itemsize == 4:
             terms *= self.single_chance
             self.single_discounts.dot(terms, out=out)
         else:
@@ -147,6 +143,7 @@ class Selection:
 
     def __init__(self, table: Successors, pairs: Ints) -> None:
         self.table, self.pairs, self.reward = table, pairs, table.reward[pairs]
+        self.ones = np.ones(len(pairs), np.float32)  # a dot product is the quickest sum
         size = len(pairs) * len(table.mdp.chance) // len(table.reward)
         count = max(1, size // CACHED_TRANSITIONS, min(BLOCKS, size // BLOCK_TRANSITIONS))
         step = len(pairs) // count + 1

@@ -15,6 +15,7 @@ from mdp_core import (
     modified_policy_iteration_steps,
     policy_iteration_steps,
     q_values,
+    simulate,
     solve,
     uniform_policy,
     value_iteration_steps,
@@ -118,3 +119,13 @@ def test_closeness_can_be_farmed_and_a_potential_cannot():
         result = solve(shaped)
         within(1e-8, result.values[WALLED.start], value)
         within(1e-8, evaluate_policy(mdp, result.policy)[WALLED.start], true_return)
+
+
+@pytest.mark.parametrize("gamma", [0.9, 1])
+def test_a_walled_in_robot_never_ends_even_if_its_steps_are_free(gamma):
+    world = GridWorld.from_text("S#.G")
+    mdp = world.mdp(gamma=gamma, step=0)
+    result = solve(mdp)
+    assert result.values[world.start] == 0
+    assert absorption(mdp, result.policy, world.start).never == 1
+    assert simulate(mdp, result.policy, world.start).truncated.all()

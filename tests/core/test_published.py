@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.stats import poisson
 
 from mdp_core import (
     MDP,
@@ -10,6 +11,7 @@ from mdp_core import (
     alpha_vectors,
     evaluate_policy,
     iterative_evaluation,
+    solve,
     uniform_policy,
 )
 from tests.core.examples import SOLVERS, within
@@ -120,3 +122,30 @@ def test_tiger_with_an_unreachable_third_state_needs_the_general_pruning():
     sensor[0, :2] = [[0.85, 0.15], [0.15, 0.85]]
     tiger = POMDP.from_arrays(P, [[-1, -100, 10], [-1, 10, -100], [0, 0, 0]], sensor, 0.75)
     within(1e-6, alpha_vectors(tiger, 60)[-1].value([0.5, 0.5, 0]), 1.933439)
+
+
+def parking_lot(requests, returns):
+    """From the cars there in the morning: the chances for the evening, and the mean income."""
+    P, income = np.zeros((21, 21)), np.zeros(21)
+    for cars in range(21):
+        for rented, chance in enumerate(capped_poisson(requests, cars)):
+            P[cars, cars - rented :] += chance * capped_poisson(returns, 20 - cars + rented)
+            income[cars] += chance * 10 * rented
+    return P, income
+
+
+def capped_poisson(mean, cap):
+    return np.append(poisson.pmf(np.arange(cap), mean), poisson.sf(cap - 1, mean))
+
+
+def test_jacks_car_rental():
+    (P1, income1), (P2, income2) = parking_lot(3, 3), parking_lot(4, 2)
+    first, second = np.divmod(np.arange(441)[:, None], 21)
+    moved = np.arange(-5, 6)
+    a, b = (first - moved).clip(0, 20), (second + moved).clip(0, 20)
+    P = (P1[a][..., None] * P2[b][..., None, :]).reshape(441, 11, 441)
+    possible = (moved <= first) & (-moved <= second)
+    R = np.where(possible, income1[a] + income2[b] - 2 * abs(moved), -np.inf)
+    result = solve(MDP.from_arrays(P, R, 0.9))
+    within(1e-5, result.values[[0, -1]], [421.414063, 636.989607])  # by QuantEcon
+    assert moved[result.policy.reshape(21, 21)[[20, 0], [0, 20]]].tolist() == [5, -4]

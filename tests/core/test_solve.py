@@ -132,3 +132,32 @@ def test_memory_is_linear_in_the_transitions(build):
     finally:
         tracemalloc.stop()
     assert peak < 300 * len(mdp.chance) < mdp.n_states**2
+
+
+@pytest.mark.parametrize("slip", [0, 0.6, 0.9, 1])
+@pytest.mark.parametrize("dock", [10, -200])
+def test_slippery_corridors(slip, dock):
+    mdp = models.maze(31).mdp(slip, 0.99, dock=dock)
+    check(mdp, 1e-8, optimal_values(mdp))
+
+
+@pytest.mark.parametrize("ending", [0, 0.01])
+def test_skipping_hopeless_actions_misses_no_best_one_and_no_tie(ending):
+    rng = np.random.default_rng(0)
+    half = models.random_sparse(400, 15, 4, 0.99)
+    kept = (half.action == 0) | (rng.random((400, 15)) < 0.8)[half.state, half.action]
+    twice = half.action[kept] + np.array([[0], [15]])
+    rows = half.chance[kept], half.next_state[kept], half.reward[kept]
+    ends = rng.random(kept.sum()) < ending
+    mdp = MDP.from_transitions(half.state[kept], twice, *rows, 0.99, ends)
+    check(mdp, 1e-6, optimal_values(mdp))
+    assert solve(mdp).policy.max() < 15
+
+
+def test_values_that_swing_to_and_fro_do_not_stall_the_fast_route():
+    assert solve(models.random_sparse(900, 2, 2, 0.99, seed=3), 1e-6).iterations < 16
+
+
+def test_benchmark_floors_can_be_crossed():
+    mdp = models.random_floor(30, stairs=0).mdp(gamma=1)
+    assert np.isfinite(solve(mdp).values).all()
