@@ -16,7 +16,8 @@ export function takeTasksAlong(): void {
       const errand = one(`${figure} .errand`);
       const words = all(":scope > .pair", task).map((block) => block.cloneNode(true));
       one("[data-prompt]", errand).replaceChildren(...words);
-      one<HTMLAnchorElement>(":scope > a", errand).hash = task.id;
+      // A bare fragment: a whole address would go stale as controls change, and reload the page.
+      one(":scope > a", errand).setAttribute("href", `#${task.id}`);
       errand.hidden = false;
       carried.set(errand, task);
       showTicks();
