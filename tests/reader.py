@@ -86,6 +86,7 @@ class Reader:
         """The same from wherever the page is scrolled to, and only if it is not on show."""
         button = f"[data-language={code}][aria-pressed=false]"
         self.page.evaluate("button => document.querySelector(button)?.click()", button)
+        self.page.wait_for_function("!document.querySelector('.resting')", timeout=LOAD_MS)
         return self
 
     def swipe(self, x, y, across, down):

@@ -51,7 +51,7 @@ def test_forced_colours_reach_canvases_and_keep_states_apart(open_figure, palett
     page.click("[data-do=theme]")  # A theme chosen earlier must give way.
     page.emulate_media(forced_colors="active", color_scheme=palette)
     page.wait_for_function(f"document.documentElement.dataset.theme === '{palette}'")
-    page.evaluate("probes.nextFrame()")
+    page.wait_for_function("!document.querySelector('.resting')")
     ink, paper = (style(page.locator("body"), name) for name in ("color", "backgroundColor"))
     for canvas in figure.element.locator("canvas").all():
         assert ink in canvas.evaluate(INKS)
