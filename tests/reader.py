@@ -67,8 +67,8 @@ class Reader:
         self.page = page
 
     def settle(self):
-        """Wait until every figure is live."""
-        waiting = "figure[data-status=preview], figure[data-status=busy]"
+        """Wait until every figure is live, and all of the text is laid out."""
+        waiting = "figure[data-status=preview], figure[data-status=busy], .starting, .resting"
         self.page.locator(waiting).first.wait_for(state="detached", timeout=LOAD_MS)
         assert self.page.locator("figure[data-status=failed] .failure").all_inner_texts() == []
 

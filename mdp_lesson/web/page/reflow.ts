@@ -1,12 +1,36 @@
-// Restyles the whole book: at once for the reader, a little at a time for the browser.
-import { all, one } from "../dom";
+// Lays out the book at once for the reader, but a little at a time for the browser.
+import { all, one, whenParsed } from "../dom";
 
 const BLOCKS_PER_FRAME = 8;
+const LONGEST_REST_MS = 4000;
+/** Time for the other figures' first frames, once Python is up. */
+const GRACE_MS = 400;
 let nextBatch = 0;
+
+/** Leave distant text unlaid while Python starts, since the two compete for the processor. */
+export function restUntil(started: Promise<unknown>): void {
+  // A place to go to, or to come back to, can be found only in a book that is all laid out.
+  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (location.hash || visit?.type !== "navigate") return;
+  const { classList } = document.documentElement;
+  classList.add("starting");
+  const getUp = () => {
+    if (!classList.contains("starting")) return;
+    const blocks = all("#book > :is(.pair, .callout, .equation, .fold)");
+    for (const block of blocks) block.classList.add("resting");
+    classList.remove("starting");
+    wake(all(".resting"));
+  };
+  const getUpIn = (delay: number) => whenParsed(() => setTimeout(getUp, delay));
+  getUpIn(LONGEST_REST_MS);
+  started.then(
+    () => getUpIn(GRACE_MS),
+    () => getUpIn(0),
+  );
+}
 
 /** Make `change`, laying out only what is in view. The rest follows, nearest first. */
 export function reflow(change: () => void): void {
-  cancelAnimationFrame(nextBatch);
   const distant = all("#book > *")
     .map((block) => ({ block, box: block.getBoundingClientRect() }))
     .filter(({ box }) => box.height && (box.bottom < 0 || box.top > innerHeight))
@@ -23,6 +47,7 @@ export function reflow(change: () => void): void {
 }
 
 function wake(blocks: HTMLElement[]): void {
+  cancelAnimationFrame(nextBatch);
   nextBatch = requestAnimationFrame(() => {
     keepingPlace(() => {
       for (const block of blocks.splice(0, BLOCKS_PER_FRAME)) {
