@@ -138,7 +138,7 @@ def test_memory_is_linear_in_the_transitions(build):
 @pytest.mark.parametrize("dock", [10, -200])
 def test_slippery_corridors(slip, dock):
     mdp = models.maze(31).mdp(slip, 0.99, dock=dock)
-    check(mdp, 1e-8, optimal_values(mdp))
+    check(mdp, 1e-8, to_quantecon(mdp).solve("vi", epsilon=1e-11, max_iter=10_000).v)
 
 
 @pytest.mark.parametrize("ending", [0, 0.01])
