@@ -25,6 +25,10 @@ from .markdown.parser import PARSER
 from .source import blaming, explain
 
 _TERM = re.compile(r"\\term\{([^{}]*)\}")
+_PUNCTUATED = re.compile(
+    r"(?:<span tabindex[^>]*>\x00\d+\x00</span>|\x00\d+\x00)[，。；：、！？）,.;:!?)]+"
+)
+"""An inline formula and the punctuation after it, which must not start a line."""
 _EXPONENT = re.compile(r"(?<=\d)e\+?(−?)0*(\d+)$")
 
 
@@ -48,7 +52,8 @@ class Prose:
         """The block's own words in one language."""
         block = pair.versions[lang]
         with blaming(self.book.course.folder, block.place):
-            return Markup("".join(self._render(block.tokens, lang, pair.kind)))
+            html = "".join(self._render(block.tokens, lang, pair.kind))
+        return Markup(_PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', html))
 
     def plain(self, pair: Pair, lang: str) -> str:
         words = pair.versions[lang].tokens[0].children or []
