@@ -15,17 +15,23 @@ def open_page(request, long_visit):
     device = getattr(request.module, "DEVICE", {})
     load = cache(lambda page: long_visit(f"{page}.html?lang=en", init=PROBES, **device))
 
-    def open_page(page):
+    def open_page(page, language="en"):
         reader = load(page)
         reader.page.set_viewport_size({"width": 1280, "height": 900} | _size(device))
-        return reader.show_language("en")
+        return reader.show_language(language)
 
     return open_page
 
 
+@pytest.fixture
+def language():
+    return "en"
+
+
 @pytest.fixture(params=PAGES)
-def reader(request, open_page):
-    return open_page(request.param)
+def reader(request, open_page, language):
+    """Each page in turn. A test may give `language` other values."""
+    return open_page(request.param, language)
 
 
 @pytest.fixture

@@ -41,8 +41,7 @@ def page(reader):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_axe_finds_nothing(reader, page, language, theme):
-    reader.show_language(language)
+def test_axe_finds_nothing(page, theme):
     page.emulate_media(color_scheme=theme)
     page.wait_for_function(f"document.documentElement.dataset.theme === '{theme}'")
     # A theme changes nothing but colours.

@@ -62,7 +62,7 @@ def tour(name):
 @pytest.mark.parametrize("page", PAGES)
 def test_canvas_labels_are_legible_at_every_extreme(open_page, page, language):
     faults = {}
-    for figure in open_page(page).show_language(language).figures():
+    for figure in open_page(page, language).figures():
         for step in tour(figure.name):
             if found := figure.put(step).label_faults():
                 faults[f"{figure.name} {figure.settings()}"] = found
@@ -71,8 +71,8 @@ def test_canvas_labels_are_legible_at_every_extreme(open_page, page, language):
 
 
 @pytest.mark.parametrize("language", ["en", "zh", "both"])
-def test_nothing_spills_sideways_and_controls_share_the_screen_with_panels(reader, language):
-    reader.show_language(language).page.evaluate("probes.unfold()")
+def test_nothing_spills_sideways_and_controls_share_the_screen_with_panels(reader):
+    reader.page.evaluate("probes.unfold()")
     faults = {}
     for size in SMALLEST, (360, 640), SIDEWAYS, ZOOMED:
         resize(reader, size)

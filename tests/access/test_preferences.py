@@ -2,6 +2,8 @@
 
 import pytest
 
+DEVICE = {"width": 800, "height": 600}
+
 PAINTS = """async () => {
   const canvas = document.querySelector("#fig-returns canvas"), context = canvas.getContext("2d");
   canvas.scrollIntoView();

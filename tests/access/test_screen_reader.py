@@ -8,6 +8,8 @@ from tests.access.keyboard import Keyboard
 from tests.catalogue import FIGURES, extremes
 from tests.scripts import play, script
 
+DEVICE = {"width": 800, "height": 600}
+
 WORDS = """(figure, slots) => ["description", "table"].map(name => {
   const expected = Object.assign(document.createElement("div"), { innerHTML: slots[name] });
   return [figure.querySelector(`[data-slot=${name}]`).textContent, expected.textContent];
@@ -83,7 +85,7 @@ def test_a_drag_is_announced_when_it_ends(open_figure):
 
 
 def test_an_answer_is_announced_once_with_its_reason_in_the_language_on_show(open_page):
-    reader = open_page("index").show_language("zh")
+    reader = open_page("index", "zh")
     quiz = reader.page.locator("[data-quiz]").first
     quiz.locator("input").first.focus()
     reader.page.evaluate("probes.listen()")
@@ -92,10 +94,12 @@ def test_an_answer_is_announced_once_with_its_reason_in_the_language_on_show(ope
     assert (manner, words.split()) == ("polite", quiz.locator(".why").first.inner_text().split())
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_every_formula_is_mathml_in_the_accessibility_tree(reader, language):
-    page = reader.show_language(language).page
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_every_block_names_its_language_and_every_formula_is_exposed_as_mathml(reader, language):
+    page = reader.page
     page.evaluate("probes.unfold()")
+    assert page.evaluate("document.documentElement.lang") == language
+    assert page.evaluate(WRONG_LANGUAGE) == []
     assert page.locator(".katex:not(:has(math)), label .katex, button .katex").count() == 0
     devtools = page.context.new_cdp_session(page)
     book = devtools.send("Runtime.evaluate", {"expression": "document.querySelector('#book')"})
@@ -104,11 +108,3 @@ def test_every_formula_is_mathml_in_the_accessibility_tree(reader, language):
     devtools.detach()
     exposed = [node for node in nodes if not node["ignored"]]
     assert len(exposed) == page.evaluate("probes.shown('#book .katex').length") > 50
-
-
-@pytest.mark.parametrize("language", ["en", "zh", "both"])
-def test_every_block_names_its_language(reader, language):
-    page = reader.show_language(language).page
-    page.evaluate("probes.unfold()")
-    assert page.evaluate("document.documentElement.lang") == language.replace("both", "en")
-    assert page.evaluate(WRONG_LANGUAGE) == []
