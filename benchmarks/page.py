@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 from mdp_lesson.course import SHIPPED, Course
 from mdp_lesson.output import write_site
 from mdp_lesson.site import make_site
-from tests.reader import Reader
+from tests.reader import LOAD_MS, UNTIL_GONE, WAITING
 from tests.servers import Reply, compress, serving
 
 FRAME_MS = 16
@@ -38,7 +38,8 @@ def opened(browser: Browser, url: str, without_python: bool = False) -> Iterator
         page = context.new_page()
         page.goto(url, wait_until="networkidle")
         if not without_python:
-            Reader(page).settle()
+            # Not through a locator: Playwright's own script would be the longest task.
+            page.evaluate(UNTIL_GONE, [f"{WAITING}, figure[data-status=failed]", LOAD_MS])
         yield page
 
 
@@ -68,7 +69,8 @@ def weight(browser: Browser, site: Path) -> None:
             kilobytes = sum(len(reply.body) for reply in log) / 1000
             with opened(browser, url + address) as page:
                 painted = page.evaluate("performance.getEntriesByType('paint').at(-1).startTime")
-                shift = sum(value for _, value in page.evaluate("benchmark.seen.shifts"))
+                shifts = page.evaluate("benchmark.seen.shifts")
+                shift = sum(value for start, value in shifts if start >= painted)
                 longest = longest_task(page, painted)
                 before = page.evaluate("benchmark.seen.frames")
                 page.wait_for_timeout(1000)

@@ -3,7 +3,6 @@
 import re
 from copy import copy
 from functools import cache
-from numbers import Real
 from typing import Any, Self
 
 Catalogs = dict[str, dict[str, str]]
@@ -32,6 +31,12 @@ class Text:
         filled = copy(self)
         filled.values = values
         return filled
+
+    def __copy__(self) -> Self:
+        # A frame copies labels by the dozen, and the default way is several times slower.
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
 
 
 class Math(Text):
@@ -94,7 +99,8 @@ class Translator:
 
     def html(self, label: Label) -> str:
         """The label as one span per language, of which the page shows the chosen ones."""
-        versions = {lang: self._render(label, lang, as_html=True) for lang in self.catalogs}
+        languages = list(self.catalogs)[: 1 if _is_universal(label) else None]
+        versions = {lang: self._render(label, lang, as_html=True) for lang in languages}
         if len(set(versions.values())) == 1:
             words = versions.popitem()[1]
         else:
@@ -112,13 +118,20 @@ class Translator:
         inline = label.translations.get(lang, label.source)
         template = self.catalogs[lang].get(label.source, inline)
         gaps = {
-            name: _Number(value) if isinstance(value, Real) else self._render(value, lang, as_html)
+            name: self._render(value, lang, as_html) if isinstance(value, Label) else _Number(value)
             for name, value in label.values.items()
         }
         if not as_html:
             return template.replace("$", "").format(**gaps)
         html = _typeset(template).format(**gaps)
         return f'<span data-term="{label.term}">{html}</span>' if label.term else html
+
+
+def _is_universal(label: object) -> bool:
+    """Whether it holds only numbers and symbols, which need rendering only once."""
+    if isinstance(label, Math):
+        return all(map(_is_universal, label.values.values()))
+    return not isinstance(label, Text)
 
 
 @cache

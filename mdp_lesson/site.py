@@ -26,6 +26,7 @@ from .styles import Stylesheet
 from .toolchain import bundle
 
 _WEB = Path(__file__).parent / "web"
+_TEXT_FONT = re.compile(r"source-.*-latin-.*-normal\.")
 _COURSE_STYLES = "\0course.css"
 """Stands in for an address that is known only when every page is written."""
 
@@ -51,6 +52,8 @@ def make_site(folder: Path, offline: bool = False, scripts: Scripts | None = Non
         lab_runtime=lab.cells and _pack_lab(lab, course, assets, offline),
         script=lambda entry: bundle(_WEB / entry, assets),
         stylesheets=[bundle(_WEB / "styles" / "book.css", assets), _COURSE_STYLES],
+        # From a file, a browser refuses a preload that it would allow the stylesheet.
+        text_fonts=lambda: [] if offline else filter(_TEXT_FONT.search, assets.files),
         favicon=assets.add("robot.svg", (_WEB / "robot.svg").read_bytes()),
     )
     styles = Stylesheet(course.languages)

@@ -9,6 +9,15 @@ from urllib.parse import urlsplit
 from mdp_kit.scene import WIDTH
 
 LOAD_MS = 60_000
+WAITING = "figure[data-status=preview], figure[data-status=busy], .starting, .resting"
+# Playwright's own waits look up to half a second apart, which adds minutes over the whole suite.
+UNTIL_GONE = """async ([selector, patience]) => {
+  const isWaiting = () => document.readyState === "loading" || document.querySelector(selector);
+  for (const start = performance.now(); isWaiting() && performance.now() - start < patience; ) {
+    await new Promise((resolve) => setTimeout(resolve, 5));
+  }
+  return !isWaiting();
+}"""
 ARROW_KEYS = {(0, -1): "ArrowUp", (1, 0): "ArrowRight", (0, 1): "ArrowDown", (-1, 0): "ArrowLeft"}
 STATUS_AFTERWARDS = """async id => {
   const { dataset } = document.getElementById(id);
@@ -68,8 +77,7 @@ class Reader:
 
     def settle(self):
         """Wait until every figure is live, and all of the text is laid out."""
-        waiting = "figure[data-status=preview], figure[data-status=busy], .starting, .resting"
-        self.page.locator(waiting).first.wait_for(state="detached", timeout=LOAD_MS)
+        assert self.page.evaluate(UNTIL_GONE, [WAITING, LOAD_MS]), "the page never settled"
         assert self.page.locator("figure[data-status=failed] .failure").all_inner_texts() == []
 
     def figure(self, name):

@@ -17,7 +17,7 @@ def test_switching_keeps_place_and_state_and_covers_everything(visit):
         page.title() + returns.element.inner_text() + "".join(returns.labels())
     )
 
-    reader.choose_language("zh")
+    reader.show_language("zh")
     assert returns.status == "live"
     assert returns.results() == results
     assert heading.evaluate(TOP) == pytest.approx(top, abs=4)
@@ -28,7 +28,7 @@ def test_switching_keeps_place_and_state_and_covers_everything(visit):
     assert page.locator(".t[lang=en]:visible").count() == 0
 
     heading.evaluate("element => element.scrollIntoView()")
-    reader.choose_language("both")
+    reader.show_language("both")
     assert heading.evaluate(TOP) == pytest.approx(top, abs=4)
     english, chinese = (t.bounding_box() for t in page.locator("#sec-hidden + .pair > .t").all())
     assert english["y"] == chinese["y"]

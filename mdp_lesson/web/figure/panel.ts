@@ -27,7 +27,9 @@ function watchPixelRatio(): void {
 
 watchPixelRatio();
 addEventListener("restyle", restyleAll);
-document.fonts.addEventListener("loadingdone", restyleAll);
+document.fonts.addEventListener("loadingdone", () => {
+  for (const panel of panels) panel.restyleInTurn();
+});
 
 export class Panel {
   readonly canvas: HTMLCanvasElement;
@@ -41,6 +43,7 @@ export class Panel {
   private began = 0;
   private lasts = 0;
   private nextPaint = 0;
+  private turn?: ReturnType<typeof setTimeout>;
 
   constructor(readonly surface: HTMLElement) {
     this.canvas = one<HTMLCanvasElement>("canvas", surface);
@@ -48,7 +51,9 @@ export class Panel {
     panels.add(this);
     new ResizeObserver(([{ contentRect }]) => {
       this.cssWidth = contentRect.width;
-      this.restyle();
+      const { top, bottom } = surface.getBoundingClientRect();
+      this.isOnScreen = bottom > 0 && top < innerHeight;
+      this.restyleInTurn();
     }).observe(surface);
     new IntersectionObserver((entries) => {
       this.isOnScreen = entries[entries.length - 1].isIntersecting;
@@ -81,6 +86,13 @@ export class Panel {
   restyle(): void {
     this.styles.clear();
     this.paint();
+  }
+
+  /** At once if it can be seen. Otherwise in a task of its own, so that no task grows long. */
+  restyleInTurn(): void {
+    clearTimeout(this.turn);
+    if (this.isOnScreen) this.restyle();
+    else this.turn = setTimeout(() => this.restyle());
   }
 
   /** A pointer's place in logical coordinates. */

@@ -43,22 +43,32 @@ const typingOverSelection = EditorView.domEventHandlers({
 /** Starts from the <pre> inside it. Fires `edit`, with the code as its detail, and `run`. */
 export class CodeEditor extends HTMLElement {
   private readonly label = new Compartment();
-  private readonly view: EditorView;
+  private made?: EditorView;
 
   constructor() {
     super();
+    // A task each: making all of a page's editors at once would block it.
+    setTimeout(() => this.view);
+  }
+
+  private get view(): EditorView {
+    this.made ??= this.make();
+    return this.made;
+  }
+
+  private make(): EditorView {
     const root = this.attachShadow({ mode: "open" });
     const behaviour = this.hasAttribute("readonly")
       ? EditorState.readOnly.of(true)
       : this.editing();
-    this.view = new EditorView({
+    addEventListener("restyle", () => {
+      this.view.dispatch({ effects: this.label.reconfigure(this.named()) });
+    });
+    return new EditorView({
       doc: one("pre", this).textContent ?? "",
       root,
       parent: root,
       extensions: [pythonLanguage, looks, behaviour, this.label.of(this.named())],
-    });
-    addEventListener("restyle", () => {
-      this.view.dispatch({ effects: this.label.reconfigure(this.named()) });
     });
   }
 

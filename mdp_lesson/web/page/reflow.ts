@@ -1,10 +1,11 @@
 // Lays out the book at once for the reader, but a little at a time for the browser.
 import { all, one, whenParsed } from "../dom";
 
-const BLOCKS_PER_FRAME = 8;
+const BLOCKS_PER_FRAME = 6;
 const LONGEST_REST_MS = 4000;
 /** Time for the other figures' first frames, once Python is up. */
 const GRACE_MS = 400;
+const LATE_FONTS = /(KaTeX_(AMS|Caligraphic|Size[123])|Source Serif).* (400|normal)$/;
 let nextBatch = 0;
 
 /** Leave distant text unlaid while Python starts, since the two compete for the processor. */
@@ -14,9 +15,14 @@ export function restUntil(started: Promise<unknown>): void {
   if (location.hash || visit?.type !== "navigate") return;
   const { classList } = document.documentElement;
   classList.add("starting");
-  const getUp = () => {
+  const getUp = async () => {
+    // Each font that arrives has the browser go over all laid-out text, so these come first.
+    const late = [...document.fonts].filter(({ family, weight }) =>
+      LATE_FONTS.test(`${family} ${weight}`),
+    );
+    await Promise.allSettled(late.map((face) => face.load()));
     if (!classList.contains("starting")) return;
-    const blocks = all("#book > :is(.pair, .callout, .equation, .fold)");
+    const blocks = all("#book > *").filter((b) => getComputedStyle(b).contentVisibility === "auto");
     for (const block of blocks) block.classList.add("resting");
     classList.remove("starting");
     wake(all(".resting"));

@@ -21,7 +21,7 @@ export interface Manifest {
   /** The same as an ordinary `.wasm` file, and a tiny one that shows how the host sends those. */
   plainWasm: { file: string; probe: string } | null;
   boot: Pack;
-  /** The Python modules that the first frames need. */
+  /** The Python modules that the first frames need, numpy's first. */
   packs: Pack[];
   /** The modules that buttons will need, and the scripts that carry them. */
   later: { modules: string[]; carriers: string[] };

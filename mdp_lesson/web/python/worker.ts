@@ -53,11 +53,12 @@ async function handle(message: ToWorker): Promise<void> {
 }
 
 async function start(manifest: Manifest, entry: string): Promise<void> {
-  // The modules set out when the interpreter is nearly in, and arrive while it boots.
+  // Each stage downloads while the one before it runs: interpreter, numpy, and then our modules.
+  const [numpyPack, ...ownPacks] = manifest.packs;
   let release = () => {};
-  const packs = new Promise<void>((resolve) => {
+  const numpy = new Promise<void>((resolve) => {
     release = resolve;
-  }).then(() => Promise.all(manifest.packs.map((pack) => downloads.bytes(pack))));
+  }).then(() => downloads.bytes(numpyPack));
   const interpreter = Promise.all([
     compileInterpreter(manifest, downloads, release),
     downloads.bytes(manifest.boot),
@@ -65,10 +66,13 @@ async function start(manifest: Manifest, entry: string): Promise<void> {
   ]).then(([wasm, boot, createModule]) =>
     startInterpreter(createModule, wasm, boot, (line) => output.write(`${line}\n`)),
   );
-  const [started, contents] = await Promise.all([interpreter, packs]);
+  const [started, numpyModules] = await Promise.all([interpreter, numpy]);
+  const own = Promise.all(ownPacks.map((pack) => downloads.bytes(pack)));
   call = started;
   call("_loader", "connect", fetchForImport, (text) => void output.write(decoder.decode(text)));
-  for (const content of contents) call("_loader", "install", content);
+  call("_loader", "install", numpyModules);
+  call("_loader", "import_ahead", "numpy");
+  for (const content of await own) call("_loader", "install", content);
   const traceback = decoder.decode(call("_loader", "start", entry));
   output.flush();
   if (traceback) throw failedImport ?? new Error(traceback);
