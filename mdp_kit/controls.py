@@ -108,8 +108,9 @@ class Choice(Control[str]):
         self.options = options
 
     def parse(self, typed: str) -> str:
-        option = typed.strip().lower()
-        if option not in self.options:
+        alike = {option.lower(): option for option in self.options}
+        option = typed if typed in self.options else alike.get(typed.strip().lower())
+        if option is None:
             reason = Text("It must be one of: {options}.")
             raise Refusal(reason.format(options=", ".join(self.options)))
         return option

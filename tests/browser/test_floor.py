@@ -99,3 +99,11 @@ def test_the_copied_script_prints_the_results(figure, capsys):
     exec(figure.page.evaluate("navigator.clipboard.readText()"), {})
     printed = dict(line.split() for line in capsys.readouterr().out.splitlines())
     assert {k: float(v) for k, v in printed.items()} == pytest.approx(figure.results(), abs=1e-9)
+
+
+def test_typing_a_size_that_is_too_large_leaves_the_floor_whole(figure):
+    figure.control("cols").select_text()
+    figure.control("cols").press_sequentially("52", delay=60)
+    figure.control("cols").blur()
+    assert figure.settled().settings()["map"] == ROOM
+    assert "from 1 to 50" in figure.element.locator("[data-slot=notice]").inner_text()

@@ -22,7 +22,7 @@ def wasm(site):
 def test_the_page_works_while_python_loads_and_nothing_is_lost(visit, site, wasm):
     arrived = threading.Event()
     with serving(site, tamper=lambda reply: reply.path == wasm and arrived.wait(60)) as url:
-        reader = visit(url + "index.html?discount.gamma=0.74", wait=False)
+        reader = visit(url + "index.html?discount.gamma=0.74&belief.cost=99", wait=False)
         returns, discount = reader.figure("returns"), reader.figure("discount")
         reader.page.wait_for_function("document.querySelectorAll('canvas')[1].labels?.length")
         assert returns.status == "preview"
@@ -43,8 +43,13 @@ def test_the_page_works_while_python_loads_and_nothing_is_lost(visit, site, wasm
         quiz.locator(".right input").check()
         assert quiz.locator(".right .why").is_visible()
 
+        discount.element.locator(".as-numbers summary").click()
+        reader.figure("belief").control("horizon").fill("2")
+
         arrived.set()
         reader.settle()
+        assert "1.64" in discount.element.locator("[data-slot=table]").inner_text()
+        assert "cost=99" in reader.figure("belief").element.locator(".notice").first.inner_text()
         assert returns.settings()["walks"] == "3"
         assert returns.results()["episode_return"] == pytest.approx(0.95011888)
         assert discount.results()["direction"] == "left"
@@ -117,3 +122,9 @@ def test_bad_settings_fall_back_with_a_notice_and_the_address_follows_the_contro
     reader.page.wait_for_url("**/*returns.batches=1*")
     reader.page.reload()
     assert returns.settled().results() == results
+
+
+def test_with_save_data_the_scratch_cell_waits_for_its_world(visit):
+    page = visit("lab.html?floor.map=S.G", wait=False, init=SAVE_DATA).page
+    page.locator("[data-world] [data-do=run]").click()
+    page.locator("#fig-floor[data-status=live]").wait_for()

@@ -117,9 +117,10 @@ def test_blocked_storage_and_history_leave_the_page_working(visit):
     refuse = "() => { throw new DOMException('Denied', 'SecurityError') }"
     init = f"Object.defineProperty(window, 'localStorage', {{get: {refuse}}});"
     reader = visit(init=f"{init} history.replaceState = {refuse};")
-    reader.choose_language("zh")
+    reader.show_language("zh")
     reader.figure("belief").set(belief=0.5)
     assert reader.is_done("belief.band")
+    expect(reader.page.locator("#toast")).to_contain_text("无法")
     reader.page.click("[data-do=progress]")
     expect(reader.page.locator("[data-health=blocked]")).to_be_visible()
     assert json.loads(download(reader.page, "export"))["done"] == ["belief.band"]

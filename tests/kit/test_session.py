@@ -93,3 +93,7 @@ def test_a_scale_inverts_and_its_ticks_lie_on_it(low, ratio, along, log):
     ticks = round_ticks(low, high)
     assert 2 <= len(ticks) <= 6
     assert low * (1 - 1e-8) <= ticks[0] < ticks[-1] <= high * (1 + 1e-8)
+
+
+def test_an_option_may_have_capitals():
+    assert Choice("grade", {"A": "A", "B": "B"}).parse(" b") == "B"

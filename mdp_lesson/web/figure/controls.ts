@@ -15,16 +15,28 @@ export class Controls {
     this.buttons = all<HTMLButtonElement>("button[name]", form);
     this.notice = one("[data-slot=notice]", form);
     this.firstGroup = this.notice.parentElement;
+    let typedIn: Input | undefined;
+    let beforeTyping = "";
     const forward = ({ target, type }: Event) => {
       const input = target as Input;
       const settled = type === "change";
-      // A half-typed number, such as a lone minus sign, is not yet a mistake.
-      if (!settled && (input.type === "radio" || !input.validity.valid)) return;
+      const { name, value, validity } = input;
+      if (validity.rangeOverflow && typedIn === input) {
+        // Typing 60 passed through 6, which must not outlast the refusal of 60.
+        send({ kind: "set", name, value: beforeTyping, settled: false });
+      } else if (!settled && (input.type === "radio" || !validity.valid)) {
+        return; // A half-typed number, such as a lone minus sign, is not yet a mistake.
+      }
       echo(input);
-      send({ kind: "set", name: input.name, value: input.value, settled, replaceable: !settled });
+      send({ kind: "set", name, value, settled, replaceable: !settled });
+    };
+    const remember = ({ target }: Event) => {
+      const input = target as Input;
+      if (input.validity?.valid) [typedIn, beforeTyping] = [input, input.value];
     };
     form.addEventListener("input", forward);
     form.addEventListener("change", forward);
+    for (const type of ["focusin", "change"]) form.addEventListener(type, remember);
     form.addEventListener("submit", (event) => event.preventDefault());
     form.addEventListener("click", (event) => {
       const name = nearest<HTMLButtonElement>(event, "button[name]")?.name;

@@ -21,6 +21,7 @@ export class LiveFigure {
   private queue: FigureEvent[] = [];
   private failed: FigureEvent[] = [];
   private isAsking = false;
+  private unseenNotice = "";
   /** The worker that holds this figure's state, and the link from which another could. */
   private holder?: Python;
   private lastLink: Link;
@@ -112,16 +113,15 @@ export class LiveFigure {
       this.holder = python;
       this.receive(frame, events);
     } catch (error) {
-      if (error instanceof LoadError) {
-        engine.giveUp(python, error);
-        this.queue.unshift(...events);
-      } else {
-        this.failed = events;
-      }
-      this.fail(error);
+      if (error instanceof LoadError) engine.giveUp(python, error);
+      const isOwnFault = engine.python === python;
+      if (isOwnFault) this.failed = events;
+      else this.queue.unshift(...events);
+      this.fail(isOwnFault ? error : engine.failure);
     }
     this.isAsking = false;
-    const hasMoreToAsk = this.queue.length > 0 || engine.python !== python;
+    const lacksTable = this.view.table.open && !request.table;
+    const hasMoreToAsk = this.queue.length > 0 || lacksTable || engine.python !== python;
     if (engine.python && hasMoreToAsk) this.ask();
   }
 
@@ -133,9 +133,12 @@ export class LiveFigure {
       .map((task) => `${this.name}.${task}`)
       .filter((task) => document.querySelector(`[data-task="${task}"]`));
     const isNews = solved.length > 0 && progress.achieve(solved);
-    if (isNews) toast("task-done");
+    if (isNews && progress.health === "fine") toast("task-done");
     // Withdrawn numbers come back only once they match the controls.
-    if (this.queue.length && "stale" in this.element.dataset) return;
+    frame.slots.notice ||= this.unseenNotice;
+    const isOutdated = this.queue.length > 0 && "stale" in this.element.dataset;
+    this.unseenNotice = isOutdated ? frame.slots.notice : "";
+    if (isOutdated) return;
 
     clearTimeout(this.patience);
     this.patience = undefined;

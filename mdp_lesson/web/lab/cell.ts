@@ -1,5 +1,6 @@
 // An exercise or a scratch cell. Its code runs when the reader asks, and at no other time.
 import { all, one, onPress } from "../dom";
+import { engine } from "../figure/engine";
 import { figures } from "../figure/mount";
 import { announce, message } from "../page/messages";
 import { progress } from "../progress/store";
@@ -77,8 +78,12 @@ class Cell {
   /** The controls of the figure that lends its world, once it has caught up with them. */
   private async world(): Promise<Request["controls"]> {
     const figure = figures.get(this.element.dataset.world ?? "");
+    if (figure?.element.dataset.status === "busy" && engine.isWaitingForTouch) engine.start();
     while (figure?.element.dataset.status === "busy") {
       await new Promise((resume) => setTimeout(resume, POLL_MS));
+    }
+    if (figure && "stale" in figure.element.dataset) {
+      throw engine.failure ?? new LoadError("crashed");
     }
     return figure?.frame.controls;
   }

@@ -70,12 +70,16 @@ class Runner {
   private pythonFor(cell: string): Python {
     if (cell !== this.cell) this.stop();
     this.cell = cell;
-    this.python ??= startPython(JSON.parse(one("#lab-runtime").textContent ?? ""), {
+    if (this.python) return this.python;
+    const python = startPython(JSON.parse(one("#lab-runtime").textContent ?? ""), {
       entry: "mdp_kit.lab.host",
       mostMemory: MOST_MEMORY,
       onOutput: (text) => this.listener?.onOutput(text),
     });
-    return this.python;
+    // A warm-up that fails must not be held against the next run.
+    python.ready.catch(() => this.python === python && !this.listener && this.stop());
+    this.python = python;
+    return python;
   }
 }
 

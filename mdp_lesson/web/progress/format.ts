@@ -1,4 +1,4 @@
-// The stored and exported form of a reader's progress. docs/progress.md describes it.
+// The stored and exported form of a reader's progress. docs/pages.md describes it.
 import { settings } from "../settings";
 
 const FORMAT = 1;

@@ -45,7 +45,9 @@ class Store extends EventTarget {
   }
 
   private refresh(): void {
-    this.attempt(() => this.read());
+    const isAllSaved = JSON.stringify(this.unsaved) === JSON.stringify(blank());
+    if (isAllSaved) this.attempt(() => this.read());
+    else this.add({});
   }
 
   /** Throws before anything is written if the stored text cannot be read. */
