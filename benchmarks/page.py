@@ -1,6 +1,6 @@
 """How the built pages behave: weight, layout shift, response to input, idleness and memory.
 
-python -m benchmarks.page [weight] [input] [memory]
+python -m benchmarks.page [weight] [input] [large] [memory]
 """
 
 import shutil
@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 import numpy as np
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
@@ -102,6 +103,25 @@ def input_(browser: Browser, site: Path) -> None:
                     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
+def large(browser: Browser, site: Path) -> None:
+    """The lab at its limit, on floors with more and more shelves and stairs."""
+    print(
+        "| 50 × 50 floor | Painting, p95 ms | `slip`, p95 ms | `gamma`, p95 ms |\n|---|---|---|---|"
+    )
+    rng = np.random.default_rng(0)
+    with serving(site) as url:
+        for clutter in (0, 0.15, 0.3):
+            cells = rng.choice(list(".#X"), (50, 50), p=[1 - clutter, 0.9 * clutter, 0.1 * clutter])
+            cells[23:28, 23:28], cells[25, 25], cells[0, 25] = ".", "S", "G"
+            link = {"floor.map": "/".join(map("".join, cells)), "floor.tool": "stairs"}
+            with opened(browser, f"{url}lab.html?{urlencode(link)}") as page:
+                figure = page.locator("#fig-floor")
+                figure.scroll_into_view_if_needed()
+                times = [exercise(figure, name, TURNS) for name in ("board", "slip", "gamma")]
+            p95 = " | ".join(f"{np.percentile(each, 95):.0f}" for each in times)
+            print(f"| {clutter:.0%} blocked | {p95} |")
+
+
 def memory(browser: Browser, site: Path) -> None:
     """Page and worker together, wasm included, as the browser counts them after collecting."""
     isolated = {
@@ -121,7 +141,7 @@ def memory(browser: Browser, site: Path) -> None:
 
 
 def main() -> None:
-    parts: dict[str, Any] = {"weight": weight, "input": input_, "memory": memory}
+    parts: dict[str, Any] = {"weight": weight, "input": input_, "large": large, "memory": memory}
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         write_site(make_site(SHIPPED).files, Path(folder))
         browser = playwright.chromium.launch(

@@ -14,6 +14,7 @@ from tests.reader import reading
 from tests.servers import serving
 
 ROOT = Path(__file__).parents[1]
+ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +35,9 @@ def site_url(site):
 def browser():
     """The system's Chromium if there is one, and otherwise Playwright's own."""
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        chromium = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=[ONLY_LOOPBACK]
+        )
         yield chromium
         chromium.close()
 
