@@ -18,13 +18,12 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 from mdp_lesson.course import SHIPPED, Course
 from mdp_lesson.output import write_site
 from mdp_lesson.site import make_site
-from tests.reader import LOAD_MS, UNTIL_GONE, WAITING
+from tests.reader import LOAD_MS, SAVE_DATA, UNTIL_GONE, WAITING
 from tests.servers import Reply, compress, serving
 
 FRAME_MS = 16
 TURNS = 40
 PAGES = [f"{name}.html" for name in Course.open(SHIPPED).pages]
-SAVE_DATA = "Object.defineProperty(navigator, 'connection', {value: {saveData: true}})"
 USABLE = """figure => [...new Set(
   [...figure.querySelectorAll("form [name]:not([type=hidden]), [data-target]:not([hidden])")]
     .map(element => element.name ?? element.dataset.target))]"""

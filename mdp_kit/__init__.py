@@ -10,7 +10,6 @@ from .figure import Figure
 from .floor import (
     ARROWS,
     DIRECTIONS,
-    FULL_TINT,
     Floor,
     diagonals,
     floor_table,
@@ -27,7 +26,6 @@ from .words import Label, Math, Text, number, sentences, tag
 __all__ = [
     "ARROWS",
     "DIRECTIONS",
-    "FULL_TINT",
     "Axis",
     "Choice",
     "Code",

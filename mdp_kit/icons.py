@@ -71,6 +71,5 @@ ICONS: dict[str, list[Shape]] = {
     "dash": [Shape("M2 12h4M10 12h4M18 12h4", width=2.2)],
     "bars": [Shape("M2 21v-8h5.5v8zM9.2 21V4h5.5v17zM16.5 21V10H22v11z")],
     "patch": [Shape(_box(3, 4, 18, 16, 2))],
-    "band": [Shape("".join(f"M{x} 20l5-16" for x in (2, 7, 12, 17)), width=1.4)],
     "frame": [Shape(_box(4, 4, 16, 16, 3), width=2.2)],
 }

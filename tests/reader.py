@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from mdp_kit.scene import WIDTH
 
 LOAD_MS = 60_000
+SAVE_DATA = "Object.defineProperty(navigator, 'connection', {value: {saveData: true}})"
 WAITING = "figure[data-status=preview], figure[data-status=busy], .starting, .resting"
 # Playwright's own waits look up to half a second apart, which adds minutes over the whole suite.
 UNTIL_GONE = """async ([selector, patience]) => {

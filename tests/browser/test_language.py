@@ -17,7 +17,8 @@ def test_switching_keeps_place_and_state_and_covers_everything(visit):
         page.title() + returns.element.inner_text() + "".join(returns.labels())
     )
 
-    reader.show_language("zh")
+    reader.choose_language("zh")
+    reader.settle()
     assert returns.status == "live"
     assert returns.results() == results
     assert heading.evaluate(TOP) == pytest.approx(top, abs=4)
@@ -28,7 +29,8 @@ def test_switching_keeps_place_and_state_and_covers_everything(visit):
     assert page.locator(".t[lang=en]:visible").count() == 0
 
     heading.evaluate("element => element.scrollIntoView()")
-    reader.show_language("both")
+    reader.choose_language("both")
+    reader.settle()
     assert heading.evaluate(TOP) == pytest.approx(top, abs=4)
     english, chinese = (t.bounding_box() for t in page.locator("#sec-hidden + .pair > .t").all())
     assert english["y"] == chinese["y"]

@@ -8,9 +8,8 @@ import pytest
 
 from mdp_lesson.output import write_site
 from mdp_lesson.site import make_site
+from tests.reader import SAVE_DATA
 from tests.servers import serving
-
-SAVE_DATA = "Object.defineProperty(navigator, 'connection', {value: {saveData: true}})"
 
 
 @pytest.fixture

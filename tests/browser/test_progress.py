@@ -5,6 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.reader import SAVE_DATA
+
 KEY = "mdp-lesson:progress:mdp"
 FORMAT_1 = {
     "format": 1,
@@ -14,12 +16,11 @@ FORMAT_1 = {
     "code": {"backup": "def backup(): ...  # 备份"},
 }
 """As the first release wrote it. Every later release must open this whole."""
-NO_PYTHON = "Object.defineProperty(navigator, 'connection', {value: {saveData: true}});"
 
 
 @pytest.fixture
 def page(visit):
-    return visit(wait=False, init=NO_PYTHON).page
+    return visit(wait=False, init=SAVE_DATA).page
 
 
 def answer(page, index):
