@@ -132,7 +132,7 @@ def weigh(playwright: Playwright, folders: dict[str, Path]) -> None:
 
 
 def _is_runtime(path: str) -> bool:
-    return path.endswith((".mdp", ".wasm")) or path.startswith(("assets/glue.", "assets/worker."))
+    return path.endswith(".mdp") or path.startswith(("assets/glue.", "assets/worker."))
 
 
 def _megabytes(replies: list[Reply]) -> float:

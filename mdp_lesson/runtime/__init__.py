@@ -7,14 +7,12 @@ from mdp_lesson.assets import Assets
 from mdp_lesson.cache import cached_files
 from mdp_lesson.runtime import jobs
 from mdp_lesson.runtime.library import Library
-from mdp_lesson.runtime.packs import carrier, pack, squeeze, unpacked_size
+from mdp_lesson.runtime.packs import carrier, pack, squeeze
 from mdp_lesson.toolchain import WEB, compile_entry
 
 # No firewall or download manager seizes it, and IIS, which refuses unknown ones, knows it.
 PACK_SUFFIX = ".mdp"
 PATIENCE_MS = 20_000
-# Enough for hosts that leave very small files uncompressed.
-PROBE_BYTES = 4096
 
 
 def pack_runtime(
@@ -45,7 +43,6 @@ def pack_runtime(
             "address": script if offline else assets.add(name + PACK_SUFFIX, squeezed),
             "carrier": script,
             "size": len(squeezed),
-            "unpacked": unpacked_size(squeezed),
         }
 
     if offline:
@@ -57,14 +54,13 @@ def pack_runtime(
         "worker": add_script("worker.js", worker),
         "glue": add_script("glue.js", glue),
         "workerCarrier": assets.add("worker-text.js", both_scripts),
-        "wasm": add_pack("python", library.start["python"]),
-        "plainWasm": None if offline else _add_plain_wasm(assets),
-        "boot": add_pack("boot", library.start["boot"]),
-        "packs": [
-            add_pack("numpy", library.start["numpy"]),
-            add_pack("imports", library.squeezed_pack(at_start)),
-            add_pack("app", app),
+        "wasm": add_pack("python", library.interpreter),
+        "extensions": [
+            {"path": path, **add_pack(f"numpy-{number}", squeezed)}
+            for number, (path, squeezed) in enumerate(library.extensions.items(), 1)
         ],
+        "snapshot": add_pack("snapshot", library.snapshot),
+        "packs": [add_pack("imports", library.squeezed_pack(at_start)), add_pack("app", app)],
         "later": {
             "modules": soon,
             "carriers": [] if offline else sorted({library.carrier_of[name] for name in soon}),
@@ -74,18 +70,10 @@ def pack_runtime(
     }
 
 
-def _add_plain_wasm(assets: Assets) -> dict[str, str]:
-    wasm = jobs.pyodide_file("pyodide.asm.wasm")
-    return {
-        "file": assets.add("python.wasm", wasm),
-        "probe": assets.add("probe.wasm", wasm[:PROBE_BYTES]),
-    }
-
-
 def _rehearsed(
     library: Library, files: dict[str, bytes], entry: str, first: list[str], later: list[str]
 ) -> tuple[bytes, list[str], list[str]]:
-    """The app's gzipped pack, and the modules beyond numpy's that `first` and `later` import."""
+    """The app's compressed pack, and the modules beyond numpy's that `first` and `later` import."""
     placed = {f"/app/{path}": content for path, content in sorted(files.items())}
 
     def make() -> dict[str, bytes]:
@@ -95,7 +83,7 @@ def _rehearsed(
     recipe = json.dumps([library.key, entry, first, later, list(placed)])
     result = cached_files("apps", [recipe, *placed.values()], make)
     at_start, soon = (
-        [name for name in stage if name in library.carrier_of]
+        [name for name in stage if name not in library.started]
         for stage in json.loads(result["imports"])
     )
     return result["app"], at_start, soon

@@ -8,7 +8,7 @@ from typing import Any
 
 from mdp_lesson import toolchain
 from mdp_lesson.errors import BuildError, Place
-from mdp_lesson.runtime.packs import MARSHAL_VERSION, Modules, extend_zip
+from mdp_lesson.runtime.packs import MARSHAL_VERSION, Modules, extend_zip, pack
 
 GUEST = Path(__file__).with_name("guest")
 
@@ -29,7 +29,8 @@ def compile_library() -> bytes:
     """The marshalled arguments of `Compiled`."""
     stdlib = pyodide_file("python_stdlib.zip")
     job = (stdlib, toolchain.numpy_wheel(), (GUEST / "loader.py").read_bytes())
-    modules, boot = _run("compiler.py", stdlib, job)
+    # Column numbers only place the carets under a traceback's source, which is not sent.
+    modules, boot = _run("compiler.py", stdlib, job, PYTHONNODEBUGRANGES="1")
     return marshal.dumps((modules, extend_zip(boot)), MARSHAL_VERSION)
 
 
@@ -46,15 +47,43 @@ def rehearse(
     return result["modules"], result["imports"]
 
 
-def _run(script: str, library: bytes, job: Any) -> Any:
-    inputs = {
-        "pyodide.cjs": toolchain.compile_entry(toolchain.WEB / "python" / "node.ts")["node.js"],
-        "library": extend_zip({"_job.py": (GUEST / script).read_bytes()}, library),
-        "input": marshal.dumps(job, MARSHAL_VERSION),
-    }
+def snapshot(library: Compiled, names: list[str]) -> tuple[dict[str, bytes], bytes]:
+    """Among `names`, the extension modules by path, and a snapshot with all of them imported."""
+    modules = {name: library.modules[name] for name in names}
+    extensions = {path: wasm for path, wasm in modules.values() if path.endswith(".so")}
+    # The linker has the extensions already, and a second copy would stay in the heap.
+    rest = {n: (path, b"" if path in extensions else code) for n, (path, code) in modules.items()}
+    return extensions, _run_raw("starter.py", library.boot, pack(rest), extensions=extensions)
+
+
+def _run(script: str, library: bytes, job: Any, **environment: str) -> Any:
+    return marshal.loads(
+        _run_raw(script, library, marshal.dumps(job, MARSHAL_VERSION), environment)
+    )
+
+
+def _run_raw(
+    script: str,
+    library: bytes,
+    job: bytes,
+    environment: dict[str, str] | None = None,
+    extensions: dict[str, bytes] | None = None,
+) -> bytes:
+    """Hand over the `Job` of `web/python/node.ts`, and return its output."""
+    runner = toolchain.compile_entry(toolchain.WEB / "python" / "node.ts")["node.js"]
     with TemporaryDirectory() as scratch:
-        for name, content in inputs.items():
+
+        def file(name: str, content: bytes = b"") -> str:
             Path(scratch, name).write_bytes(content)
-        paths = {name: str(Path(scratch, name)) for name in ("library", "input", "output")}
-        toolchain.run_node(Path(scratch, "pyodide.cjs"), paths)
-        return marshal.loads(Path(paths["output"]).read_bytes())
+            return str(Path(scratch, name))
+
+        linked = [(path, file(Path(path).name, wasm)) for path, wasm in (extensions or {}).items()]
+        orders = {
+            "library": file("zip", extend_zip({"_job.py": (GUEST / script).read_bytes()}, library)),
+            "input": file("input", job),
+            "output": file("output"),
+            "environment": environment,
+            "extensions": linked or None,
+        }
+        toolchain.run_node(Path(file("pyodide.cjs", runner)), orders)
+        return Path(scratch, "output").read_bytes()

@@ -18,14 +18,20 @@ class Library:
     """Compiles and packs on the first build; later builds read the cache."""
 
     def __init__(self) -> None:
-        sources = sorted(Path(__file__).parent.rglob("*.py"))
+        linker = (toolchain.WEB / "python").glob("*.ts")
+        sources = sorted([*Path(__file__).parent.rglob("*.py"), *linker])
         recipe = [path.read_bytes() for path in sources if path.name != "__init__.py"]
         self.key = digest([toolchain.node_modules().parent.name, toolchain.NUMPY_SHA256, *recipe])
         files = cached_files("library", [self.key], self._build)
-        #: For each module outside the numpy pack, the address of the script that carries it.
-        self.carrier_of: dict[str, str] = json.loads(files.pop("index"))
-        #: The gzipped interpreter, its boot zip, and all that `import numpy` needs.
-        self.start = {name: files.pop(name) for name in ("python", "boot", "numpy")}
+        index = json.loads(files.pop("index"))
+        #: For each module, the address of the script that carries it.
+        self.carrier_of: dict[str, str] = index["carriers"]
+        #: The modules that `import numpy` runs, which the snapshot holds.
+        self.started = set(index["started"])
+        #: Packed: the interpreter, numpy's extension modules by path, and the snapshot.
+        self.interpreter = files.pop("interpreter")
+        self.extensions = {path: files.pop(path) for path in index["extensions"]}
+        self.snapshot = files.pop("snapshot")
         #: The scripts that carry all other modules, by address.
         self.carriers = files
 
@@ -34,10 +40,11 @@ class Library:
         return jobs.Compiled(*marshal.loads(cached("bytecode", [self.key], jobs.compile_library)))
 
     def squeezed_pack(self, names: list[str]) -> bytes:
-        """A gzipped pack of the given modules."""
+        """A compressed pack of the given modules, which also says where all others are."""
 
         def make() -> bytes:
-            return squeeze(pack({name: self.compiled.modules[name] for name in names}))
+            modules = {name: self.compiled.modules[name] for name in names}
+            return squeeze(pack(modules, carriers=self.carrier_of))
 
         return cached("packs", [self.key, *sorted(names)], make)
 
@@ -45,22 +52,26 @@ class Library:
         print("Compiling Python for the browser (first build only)...", file=sys.stderr, flush=True)
         modules = self.compiled.modules
         probe = {"/app/probe.py": b"import numpy\nhandle = None"}
-        _, [for_numpy] = jobs.rehearse(self.compiled, probe, "probe", [[]])
+        _, [started] = jobs.rehearse(self.compiled, probe, "probe", [[]])
+        extensions, snapshot = jobs.snapshot(self.compiled, started)
 
         groups = defaultdict(list)
-        for name in sorted(modules.keys() - for_numpy):
-            groups[_group(name)].append(name)
+        for name, (path, _) in sorted(modules.items()):
+            if path not in extensions:
+                # Only `importlib.reload` asks again for a module that has been run.
+                groups["py-started" if name in started else _group(name)].append(name)
         carriers = Assets()
-        index: dict[str, str] = {}
+        carrier_of: dict[str, str] = {}
         for group, names in groups.items():
             cargo = squeeze(pack({name: modules[name] for name in names}))
-            index |= dict.fromkeys(names, carriers.add(f"{group}.js", carrier(group, cargo)))
+            carrier_of |= dict.fromkeys(names, carriers.add(f"{group}.js", carrier(group, cargo)))
 
+        index = {"carriers": carrier_of, "started": started, "extensions": list(extensions)}
         return {
-            "python": squeeze(jobs.pyodide_file("pyodide.asm.wasm")),
-            "boot": squeeze(self.compiled.boot),
-            "numpy": squeeze(pack({name: modules[name] for name in for_numpy}, carriers=index)),
             "index": json.dumps(index).encode(),
+            "interpreter": squeeze(jobs.pyodide_file("pyodide.asm.wasm")),
+            **{path: squeeze(wasm) for path, wasm in extensions.items()},
+            "snapshot": squeeze(snapshot),
             **carriers.files,
         }
 

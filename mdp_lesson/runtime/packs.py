@@ -1,12 +1,13 @@
 """The formats in which Python's files travel to the browser."""
 
-import gzip
 import io
 import json
 import marshal
 from base64 import b64encode
 from collections.abc import Mapping
 from zipfile import ZipFile, ZipInfo
+
+from zstandard import ZstdCompressor
 
 # By name: a module's path in the worker, and its bytecode or wasm.
 Modules = Mapping[str, tuple[str, bytes]]
@@ -27,14 +28,8 @@ def pack(
 
 
 def squeeze(content: bytes) -> bytes:
-    """Gzip ahead of time, so that the site is as small on a host that compresses nothing."""
-    squeezed = gzip.compress(content, mtime=0)
-    return squeezed[:9] + b"\xff" + squeezed[10:]  # Before 3.13, this byte names the system.
-
-
-def unpacked_size(squeezed: bytes) -> int:
-    """Read from gzip's trailer."""
-    return int.from_bytes(squeezed[-4:], "little")
+    """Compress ahead of time, so that the site is as small on a host that compresses nothing."""
+    return ZstdCompressor(level=19, write_checksum=True).compress(content)
 
 
 def carrier(name: str, cargo: bytes | str) -> bytes:

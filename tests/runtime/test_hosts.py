@@ -31,12 +31,11 @@ def test_a_policy_that_forbids_wasm_fails_visibly(browser, bare):
         assert Bare(frame).call(SOLVE)["kind"] == "unsupported"
 
 
-def test_wrong_types_and_an_added_content_encoding(browser, bare):
+def test_wrong_types_on_a_host_that_gzips_everything(browser, bare):
     def mislabel(reply):
         if not reply.path.endswith(".html"):
             reply.headers["Content-Type"] = "text/plain"
-        if reply.path.endswith(".mdp"):
-            reply.headers["Content-Encoding"] = "gzip"
+        compress(reply)
 
     with serving(bare.folder, tamper=mislabel) as url, opened(browser, url, noisy=True) as frame:
         assert_fully_works(Bare(frame))
@@ -65,7 +64,7 @@ def test_the_ordinary_site_opened_as_a_file_says_so(browser, bare):
 
 def test_an_old_browser_is_told_so(browser, bare):
     with serving(bare.folder) as url, opened(browser, url) as frame:
-        frame.evaluate("delete window.DecompressionStream")
+        frame.evaluate("delete window.WebAssembly")
         assert Bare(frame).call(SOLVE)["kind"] == "unsupported"
 
 
@@ -81,6 +80,10 @@ def corrupt(reply):
     reply.body = reply.body[:5000] + bytes(8) + reply.body[5008:]
 
 
+def misspell(reply):
+    reply.body = reply.body[:200] + reply.body[200:220].swapcase() + reply.body[220:]
+
+
 def intercept(reply):
     reply.headers["Content-Type"], reply.body = "text/html", LOGIN_PAGE
 
@@ -93,13 +96,12 @@ def first_answer(frame, fault):
     return Bare(frame, **({"patience": 3000} if fault is stall else {})).call(SOLVE)
 
 
-def breaking(bare, name, fault, host=lambda reply: None):
+def breaking(bare, name, fault):
     """Serves the site with `fault` done to one file, whose address it also returns."""
     [file] = bare.folder.glob(f"assets/{name}")
     address = f"assets/{file.name}"
 
     def tamper(reply):
-        host(reply)
         if reply.path == address:
             fault(reply)
 
@@ -118,10 +120,13 @@ def breaking(bare, name, fault, host=lambda reply: None):
         ("python.*.mdp", corrupt, "damaged", ""),
         ("python.*.mdp", intercept, "damaged", ""),
         ("python.*.mdp", stall, "stalled", ""),
-        ("numpy.*.mdp", truncate, "damaged", ""),
+        ("numpy-1.*.mdp", truncate, "damaged", ""),
+        ("snapshot.*.mdp", corrupt, "damaged", ""),
+        ("snapshot.*.mdp", stall, "stalled", ""),
         ("app.*.mdp", intercept, "damaged", ""),
         ("python.*.js", lose, "missing", "frame.html"),
         ("python.*.js", truncate, "damaged", "frame.html"),
+        ("app.*.js", misspell, "damaged", "frame.html"),
     ],
 )
 def test_a_bad_file_is_named(browser, bare, name, fault, kind, page):
@@ -153,29 +158,3 @@ def test_a_module_that_stalls_is_named(browser, bare):
         while not (error := frame.evaluate("window.error")):
             frame.page.clock.fast_forward("00:10")
     assert (error["kind"], error["file"]) == ("stalled", address)
-
-
-def compress_but_mistype(reply):
-    compress(reply)
-    if reply.path.endswith(".wasm"):
-        reply.headers["Content-Type"] = "application/octet-stream"
-
-
-@pytest.mark.parametrize(
-    ("host", "fetched"), [(compress, ".wasm"), (None, ".mdp"), (compress_but_mistype, ".mdp")]
-)
-def test_the_plain_wasm_is_taken_only_where_it_is_served_well(browser, bare, host, fetched):
-    log = []
-    with serving(bare.folder, tamper=host, log=log) as url, opened(browser, url) as frame:
-        assert Bare(frame).call(SOLVE) == SOLUTION
-    [interpreter] = [reply for reply in log if reply.path.startswith("assets/python.")]
-    assert interpreter.path.endswith(fetched)
-    assert len(interpreter.body) < 4e6
-
-
-@pytest.mark.parametrize(("fault", "kind"), [(truncate, "damaged"), (stall, "stalled")])
-def test_a_bad_plain_wasm_is_named(browser, bare, fault, kind):
-    address, server = breaking(bare, "python.*.wasm", fault, host=compress)
-    with server as url, opened(browser, url, noisy=True) as frame:
-        error = first_answer(frame, fault)
-    assert (error["kind"], error["file"]) == (kind, address)

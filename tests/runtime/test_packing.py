@@ -11,13 +11,13 @@ from tests.runtime.bare import APP, pack
 
 def test_names_are_hashed_and_suit_every_host():
     for address in pack()[1].files:
-        assert re.fullmatch(r"assets/[a-z][\w-]*\.[0-9a-f]{10}\.(js|mdp|wasm)", address)
+        assert re.fullmatch(r"assets/[a-z][\w-]*\.[0-9a-f]{10}\.(js|mdp)", address)
 
 
 def test_what_only_buttons_import_comes_later():
     manifest, _ = pack()
     assert "numpy.random" in manifest["later"]["modules"]
-    assert sum(each["size"] for each in manifest["packs"][1:]) < 10_000
+    assert sum(each["size"] for each in manifest["packs"]) < 15_000
 
 
 def test_an_edit_changes_only_the_small_files():

@@ -10,7 +10,6 @@ import io
 import marshal
 import os
 import sys
-import zlib
 from _frozen_importlib import ModuleSpec
 from _frozen_importlib_external import (
     ExtensionFileLoader,
@@ -25,8 +24,6 @@ if TYPE_CHECKING:
     from types import CodeType
 
     Callback = Callable[[bytes], bytes]
-
-GZIP = 31
 
 modules: dict[str, tuple[str, bytes]] = {}  # By name: its path, and its bytecode or wasm.
 carriers: dict[str, str] = {}  # By name: the script to fetch, for modules that are not here yet.
@@ -53,10 +50,10 @@ class PackFinder:
     @staticmethod
     def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name not in modules and name in carriers:
-            packed = fetch(carriers[name].encode())
-            if not packed:
+            pack = fetch(carriers[name].encode())
+            if not pack:
                 raise ImportError(f"could not download {carriers[name]}", name=name)
-            install(zlib.decompress(packed, GZIP))
+            install(pack)
         if name not in modules:
             return None
         origin = modules[name][0]

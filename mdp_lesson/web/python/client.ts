@@ -5,7 +5,9 @@ import {
   type FromWorker,
   LoadError,
   type Manifest,
+  type Orders,
   type SiteFile,
+  startingPacks,
   type ToWorker,
   unloadCargo,
 } from "./protocol";
@@ -70,25 +72,26 @@ class Connection implements Python {
 
   private async launch(): Promise<void> {
     const { offline, worker } = this.manifest;
-    const needed = ["Worker", "WebAssembly", "DecompressionStream"];
-    if (!needed.every((name) => name in globalThis)) throw new LoadError("unsupported");
+    if (!("Worker" in globalThis && "WebAssembly" in globalThis))
+      throw new LoadError("unsupported");
     if (location.protocol === "file:" && !offline) throw new LoadError("file");
     if (offline || self.origin === "null") await this.launchFromCarriers();
-    else this.spawn(worker.address, {}, () => this.launchFromText().catch(this.crash));
+    else this.spawn(worker.address, () => this.launchFromText().catch(this.crash));
   }
 
   /** From file:// or a sandboxed frame, a page may load the site's scripts and nothing else. */
   private async launchFromCarriers(): Promise<void> {
-    const { workerCarrier, wasm, boot, packs, offline } = this.manifest;
+    const { workerCarrier, offline } = this.manifest;
     const scripts = [workerCarrier, offline ?? []].flat().map((carrier) => ({ carrier, size: 0 }));
     const cargo: Cargo = {};
-    for (const { carrier, size } of [...scripts, wasm, boot, ...packs]) {
+    for (const { carrier, size } of [...scripts, ...startingPacks(this.manifest)]) {
       this.watch(carrier, true);
       Object.assign(cargo, await loadCarrier(carrier));
       if (this.ended) return;
       this.progress(this.loaded + size);
     }
-    this.spawn(scriptUrl([cargo.worker]), cargo);
+    const { worker, ...packed } = cargo;
+    this.spawn(scriptUrl([`self.pythonCargo=${JSON.stringify(packed)};`, worker]));
   }
 
   /** A worker refused our scripts. If they are whole, their MIME type was at fault. */
@@ -100,14 +103,16 @@ class Connection implements Python {
       this.watch(script.address, true);
       scripts.unshift(await fetchWhole(script));
     }
-    this.spawn(scriptUrl(scripts), {});
+    this.spawn(scriptUrl(scripts));
   }
 
-  private spawn(url: string, cargo: Cargo, onRefused?: () => void): void {
+  private spawn(url: string, onRefused?: () => void): void {
     if (this.ended) return;
-    const { manifest, options } = this;
+    const { manifest } = this;
+    const { entry, mostMemory } = this.options;
+    const orders: Orders = { manifest, base: document.baseURI, entry, mostMemory };
     this.watch(manifest.worker.address, true);
-    this.worker = new Worker(url);
+    this.worker = new Worker(url, { name: JSON.stringify(orders) });
     this.worker.onerror = (event) => {
       event.preventDefault();
       if (onRefused) onRefused();
@@ -118,8 +123,6 @@ class Connection implements Python {
       if (onRefused && data.type === "failure" && data.file === manifest.glue.address) onRefused();
       else if (!this.ended) this.receive(data);
     };
-    const { entry, mostMemory } = options;
-    this.send({ type: "start", manifest, base: document.baseURI, entry, cargo, mostMemory });
     for (const { request } of this.calls) this.send({ type: "call", request });
   }
 
@@ -166,8 +169,7 @@ class Connection implements Python {
   private progress(loaded: number): void {
     if (loaded <= this.loaded) return;
     this.loaded = loaded;
-    const { wasm, boot, packs } = this.manifest;
-    const total = [wasm, boot, ...packs].reduce((sum, pack) => sum + pack.size, 0);
+    const total = startingPacks(this.manifest).reduce((sum, pack) => sum + pack.size, 0);
     this.options.onProgress?.(loaded, total);
   }
 

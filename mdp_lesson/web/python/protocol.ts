@@ -5,9 +5,8 @@ export interface SiteFile {
   size: number;
 }
 
-/** A gzipped file, and a script that carries the same bytes to where `fetch` is not allowed. */
+/** A compressed file, and a script that carries the same bytes to where `fetch` is not allowed. */
 export interface Pack extends SiteFile {
-  unpacked: number;
   carrier: string;
 }
 
@@ -18,10 +17,10 @@ export interface Manifest {
   /** A script that carries the text of the two above. */
   workerCarrier: string;
   wasm: Pack;
-  /** The same as an ordinary `.wasm` file, and a tiny one that shows how the host sends those. */
-  plainWasm: { file: string; probe: string } | null;
-  boot: Pack;
-  /** The Python modules that the first frames need, numpy's first. */
+  /** The extension modules that `import numpy` links, and what that import does to memory. */
+  extensions: (Pack & { path: string })[];
+  snapshot: Pack;
+  /** The other Python modules that the first frames need. */
   packs: Pack[];
   /** The modules that buttons will need, and the scripts that carry them. */
   later: { modules: string[]; carriers: string[] };
@@ -29,6 +28,11 @@ export interface Manifest {
   offline: string | null;
   /** Milliseconds without a byte after which a download has stalled. */
   patience: number;
+}
+
+/** All that must be downloaded before Python can answer. */
+export function startingPacks({ wasm, extensions, snapshot, packs }: Manifest): Pack[] {
+  return [wasm, ...extensions, snapshot, ...packs];
 }
 
 export type Failure = "missing" | "stalled" | "damaged" | "crashed" | "file" | "unsupported";
@@ -48,17 +52,19 @@ export class LoadError extends Error {
 /** What carrier scripts deliver, by `cargoName`. */
 export type Cargo = Record<string, string>;
 
+/**
+ * What a worker is to run, given to it as its name. A message would not be delivered until the
+ * page had finished its first layout.
+ */
+export interface Orders {
+  manifest: Manifest;
+  base: string;
+  entry: string;
+  mostMemory?: number;
+}
+
 export type ToWorker =
-  | {
-      type: "start";
-      manifest: Manifest;
-      base: string;
-      entry: string;
-      cargo: Cargo;
-      mostMemory?: number;
-    }
-  | { type: "call"; request: string }
-  | { type: "later"; modules: string[]; cargo: Cargo };
+  { type: "call"; request: string } | { type: "later"; modules: string[]; cargo: Cargo };
 
 export type FromWorker =
   | { type: "progress"; loaded: number }

@@ -1,13 +1,11 @@
 // The worker: loads Python, then answers the page's requests in order.
 
-import { compileInterpreter } from "./compile";
+import { type Call, caller } from "./calls";
 import { Downloads } from "./downloads";
-import { type Call, type CreateModule, startInterpreter } from "./interpreter";
 import { limitMemory } from "./memory";
 import { Output } from "./output";
-import { type FromWorker, LoadError, type Manifest, type ToWorker } from "./protocol";
-
-declare const createPyodideModule: CreateModule | undefined;
+import { type FromWorker, LoadError, type Orders, type ToWorker, unloadCargo } from "./protocol";
+import { assemble } from "./startup";
 
 /** Modules that are not needed yet are imported after this long without a request. */
 const IDLE_MS = 200;
@@ -15,8 +13,9 @@ const IDLE_MS = 200;
 const decoder = new TextDecoder();
 const post = (message: FromWorker) => postMessage(message);
 const output = new Output((text) => post({ type: "output", text }));
+const { manifest, base, entry, mostMemory }: Orders = JSON.parse(self.name);
+const downloads = new Downloads(base, unloadCargo(), post);
 
-let downloads: Downloads;
 let call: Call;
 let later: string[] = [];
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
@@ -24,6 +23,7 @@ let idleTimer: ReturnType<typeof setTimeout> | undefined;
 let failedImport: unknown;
 let turn = Promise.resolve();
 
+inTurn(start);
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   inTurn(() => handle(data));
 });
@@ -36,14 +36,9 @@ function inTurn(step: () => void | Promise<void>): void {
   });
 }
 
-async function handle(message: ToWorker): Promise<void> {
+function handle(message: ToWorker): void {
   clearTimeout(idleTimer);
-  if (message.type === "start") {
-    const { manifest, base, cargo, entry, mostMemory } = message;
-    if (mostMemory) limitMemory(mostMemory);
-    downloads = new Downloads(base, cargo, post);
-    await start(manifest, entry);
-  } else if (message.type === "call") {
+  if (message.type === "call") {
     answer(message.request);
   } else {
     Object.assign(downloads.cargo, message.cargo);
@@ -52,37 +47,17 @@ async function handle(message: ToWorker): Promise<void> {
   if (later.length) idleTimer = setTimeout(() => inTurn(importAhead), IDLE_MS);
 }
 
-async function start(manifest: Manifest, entry: string): Promise<void> {
-  // Each stage downloads while the one before it runs: interpreter, numpy, and then our modules.
-  const [numpyPack, ...ownPacks] = manifest.packs;
-  let release = () => {};
-  const numpy = new Promise<void>((resolve) => {
-    release = resolve;
-  }).then(() => downloads.bytes(numpyPack));
-  const interpreter = Promise.all([
-    compileInterpreter(manifest, downloads, release),
-    downloads.bytes(manifest.boot),
-    loadGlue(manifest),
-  ]).then(([wasm, boot, createModule]) =>
-    startInterpreter(createModule, wasm, boot, (line) => output.write(`${line}\n`)),
-  );
-  const [started, numpyModules] = await Promise.all([interpreter, numpy]);
-  const own = Promise.all(ownPacks.map((pack) => downloads.bytes(pack)));
-  call = started;
+async function start(): Promise<void> {
+  if (mostMemory) limitMemory(mostMemory);
+  const print = (line: string) => output.write(`${line}\n`);
+  const [python, ...packs] = await assemble(manifest, downloads, print);
+  call = caller(python);
   call("_loader", "connect", fetchForImport, (text) => void output.write(decoder.decode(text)));
-  call("_loader", "install", numpyModules);
-  call("_loader", "import_ahead", "numpy");
-  for (const content of await own) call("_loader", "install", content);
+  for (const pack of packs) call("_loader", "install", pack);
   const traceback = decoder.decode(call("_loader", "start", entry));
   output.flush();
   if (traceback) throw failedImport ?? new Error(traceback);
   post({ type: "ready" });
-}
-
-async function loadGlue({ glue }: Manifest): Promise<CreateModule> {
-  if (typeof createPyodideModule === "undefined") downloads.run(glue.address);
-  if (typeof createPyodideModule === "undefined") throw new LoadError("damaged", glue.address);
-  return createPyodideModule;
 }
 
 function answer(request: string): void {
@@ -111,7 +86,9 @@ function fetchForImport(carrier: Uint8Array): Uint8Array | undefined {
 }
 
 function fail(error: unknown, fatal: boolean): void {
+  // Every file has passed its checksum, so a refusal to compile one is the browser's doing.
+  const otherwise = error instanceof WebAssembly.CompileError ? "unsupported" : "crashed";
   const { kind, file, detail } =
-    error instanceof LoadError ? error : new LoadError("crashed", "", String(error));
+    error instanceof LoadError ? error : new LoadError(otherwise, "", String(error));
   post({ type: "failure", kind, file, detail, fatal });
 }
