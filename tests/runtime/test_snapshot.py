@@ -15,6 +15,18 @@ WITHOUT_WASM_GC = b"""WebAssembly.Module = new Proxy(WebAssembly.Module, {
     throw new WebAssembly.CompileError();
   },
 });"""
+WITH_OTHER_ADDRESSES = b"""const { grow } = WebAssembly.Table.prototype;
+WebAssembly.Table.prototype.grow = function (slots) {
+  return grow.call(this, slots + 1);
+};"""
+
+
+def in_another_engine(bare, quirk):
+    def prepend(reply):
+        if reply.path.startswith("assets/worker."):
+            reply.body = quirk + reply.body
+
+    return serving(bare.folder, tamper=prepend)
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +62,7 @@ def test_it_goes_on_from_where_the_build_stopped(pythons, request_, answer):
     assert pythons[0].call(request_) == answer
 
 
-def test_the_language_and_the_clock_are_the_readers_own_business(browser, bare):
+def test_it_works_in_any_locale_and_tells_the_readers_time(browser, bare):
     place = {"locale": "zh-Hans-CN", "timezone_id": "Asia/Shanghai"}
     with serving(bare.folder) as url, browser.new_context(**place) as context:
         page = context.new_page()
@@ -63,14 +75,15 @@ def test_the_language_and_the_clock_are_the_readers_own_business(browser, bare):
 
 
 def test_an_engine_without_wasm_gc_takes_the_same_snapshot(browser, bare):
-    def age(reply):
-        if reply.path.startswith("assets/worker."):
-            reply.body = WITHOUT_WASM_GC + reply.body
-
-    with serving(bare.folder, tamper=age) as url, opened(browser, url) as frame:
+    with in_another_engine(bare, WITHOUT_WASM_GC) as url, opened(browser, url) as frame:
         python = Bare(frame)
         assert python.call(SOLVE) == SOLUTION
         assert python.take("output") == ["refused"]
+
+
+def test_an_engine_that_links_otherwise_is_refused_before_it_can_miscompute(browser, bare):
+    with in_another_engine(bare, WITH_OTHER_ADDRESSES) as url, opened(browser, url) as frame:
+        assert Bare(frame).call(SOLVE)["kind"] == "unsupported"
 
 
 def test_it_holds_nothing_of_the_machine_that_took_it(monkeypatch, tmp_path):

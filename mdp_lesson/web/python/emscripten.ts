@@ -58,6 +58,7 @@ export async function linkInterpreter(
         wasm
           .then((module) => {
             const instance = new WebAssembly.Instance(module, imports);
+            unifyFunctions(instance.exports);
             linkLazily(this.GOT, () => receive(instance, module));
             slots = this.wasmTable.length + SPARE_SLOTS;
           })
@@ -76,6 +77,21 @@ export function linkExtension(python: Emscripten, path: string, wasm: WebAssembl
   const handle = python._dlopen(python.stringToNewUTF8(path), RTLD_NOW);
   const name = path.replace(/^.*\/|\..*$/g, "");
   python._dlsym(handle, python.stringToNewUTF8(`PyInit_${name}`));
+}
+
+/**
+ * In WebKit a function in the table is not the same object as its export, so the linker would give
+ * it a second address. Both are named after the function's index.
+ */
+function unifyFunctions(exports: WebAssembly.Exports): void {
+  const table = exports.__indirect_function_table as WebAssembly.Table;
+  const functions = Object.values(exports).filter((each) => typeof each === "function");
+  const byIndex = new Map(functions.map((each) => [each.name, each]));
+  for (let slot = 0; slot < table.length; slot++) {
+    const entry = table.get(slot);
+    const exported = byIndex.get(entry?.name);
+    if (exported && exported !== entry) table.set(slot, exported);
+  }
 }
 
 /**

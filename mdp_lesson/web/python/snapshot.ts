@@ -2,31 +2,39 @@
 // The few words that differ between engines are not among those changed, and so are left alone.
 
 import type { Emscripten } from "./emscripten";
+import { LoadError } from "./protocol";
 
 /** Brings a freshly linked interpreter to the state in which the snapshot was taken. */
 export function restore(python: Emscripten, snapshot: Uint8Array): void {
+  const words = new Uint32Array(snapshot.buffer, snapshot.byteOffset, snapshot.length / 4);
+  xor(words, layout(python));
+  if (words[0] || words[1]) throw new LoadError("unsupported", "", "linked at other addresses");
+
   const [stackStart, stackEnd] = stack(python);
-  const top = snapshot.length + stackEnd - stackStart;
-  if (top > python.HEAPU8.length) python._emscripten_resize_heap(top);
-  // Beyond the heap that is in use so far there are only zeros, so that part is simply copied.
+  const gap = stackEnd - stackStart;
   const heapEnd = python._sbrk(0);
-  const inUse = heapEnd - (stackEnd - stackStart);
-  const words = new Uint32Array(snapshot.buffer, snapshot.byteOffset, inUse / 4);
+  const top = snapshot.length + gap;
+  if (top > python.HEAPU8.length) python._emscripten_resize_heap(top);
   xor(python.HEAPU32, words.subarray(0, stackStart / 4));
-  xor(python.HEAPU32.subarray(stackEnd / 4), words.subarray(stackStart / 4));
-  python.HEAPU8.set(snapshot.subarray(inUse), heapEnd);
+  xor(python.HEAPU32.subarray(stackEnd / 4), words.subarray(stackStart / 4, (heapEnd - gap) / 4));
+  python.HEAPU8.set(snapshot.subarray(heapEnd - gap), heapEnd); // It was all zeros before.
 }
 
 /** The snapshot of `change`. Only the build takes one. */
 export function snapshotOf(python: Emscripten, change: () => void): Uint8Array {
-  const functions = () => python.wasmTable.length - python.freeTableIndexes.length;
-  const [before, known] = [memory(python), functions()];
+  const [before, linked] = [memory(python), layout(python)];
   change();
-  if (functions() > known) throw new Error("A snapshot cannot hold new function pointers");
+  if (layout(python)[0] !== linked[0]) throw new Error("A snapshot cannot hold new functions");
   wipeFreeMemory(python);
-  const after = memory(python);
-  xor(after, before);
-  return new Uint8Array(after.buffer);
+  const words = memory(python);
+  xor(words, before);
+  words.set(linked);
+  return new Uint8Array(words.buffer);
+}
+
+/** Where the table of functions and the heap end. A snapshot keeps this at the null address. */
+function layout(python: Emscripten): Uint32Array {
+  return Uint32Array.of(python.wasmTable.length - python.freeTableIndexes.length, python._sbrk(0));
 }
 
 /** A copy of all the memory in use, but for the C stack, which is empty between calls. */
