@@ -2,29 +2,27 @@
 import { all } from "../dom";
 import type { Frame } from "./frame";
 import { type Entrance, Panel } from "./panel";
+import { Slot } from "./slot";
 
 export class SceneView {
   readonly panels: Panel[];
-  private readonly slots: Map<string | undefined, HTMLElement>;
-  protected readonly written = new Map<string, string>();
+  private readonly slots: Map<string | undefined, Slot>;
 
   constructor(element: HTMLElement) {
     this.panels = all(".surface", element).map((surface) => new Panel(surface));
-    this.slots = new Map(all("[data-slot]", element).map((slot) => [slot.dataset.slot, slot]));
+    this.slots = new Map(
+      all("[data-slot]", element).map((each) => [each.dataset.slot, new Slot(each)]),
+    );
   }
 
   show(frame: Frame, entrance: Entrance): void {
     frame.panels.forEach((picture, index) => {
       this.panels[index].show(picture, frame.icons, entrance);
     });
-    for (const [name, html] of Object.entries(frame.slots)) {
-      // `mdp_kit` escapes every string on its way into this HTML.
-      if (html !== this.written.get(name)) this.slot(name).innerHTML = html;
-      this.written.set(name, html);
-    }
+    for (const [name, html] of Object.entries(frame.slots)) this.slot(name).write(html);
   }
 
-  protected slot(name: string): HTMLElement {
+  protected slot(name: string): Slot {
     const slot = this.slots.get(name);
     if (!slot) throw new Error(`Every frame must have the same parts, but ${name} is new`);
     return slot;

@@ -43,9 +43,8 @@ export class FigureView extends SceneView {
     this.element.dataset.stale = "";
     for (const output of this.outputs) {
       delete output.dataset.value;
-      output.textContent = "…";
+      this.slot(`result-${output.name}`).write("…");
     }
-    this.written.clear();
     this.controls.flag([], []);
   }
 
@@ -53,11 +52,11 @@ export class FigureView extends SceneView {
   explainFailure(kind?: string, detail?: string): void {
     one(".notice.failure", this.element).hidden = !kind;
     one('[data-do="retry"]', this.element).hidden = kind === "unsupported";
-    if (kind) this.slot("failure").replaceChildren(message(kind, detail));
+    if (kind) this.slot("failure").element.replaceChildren(message(kind, detail));
   }
 
   /** The notice and the description, for screen readers. */
   spoken(): Node[] {
-    return [...copyOf(this.slot("notice")), ...copyOf(this.slot("description"))];
+    return ["notice", "description"].flatMap((name) => copyOf(this.slot(name).element));
   }
 }
