@@ -1,11 +1,16 @@
 """The worker's entry point: answers the page's requests for frames."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
 from .book import PACKAGE, load_figure, open_course
-from .session import Session
+from .controls import Slider
+from .members import Gesture, Handler
+from .session import Session, clicks, events_of
 from .words import Translator
+
+_WARM_UP_ROUNDS = 2
 
 _folder = Path(__file__).parents[1] / PACKAGE
 _book = json.loads((_folder / "book.json").read_bytes())
@@ -21,6 +26,22 @@ def handle(request: str) -> str:
     reply = session.reply(asked["table"])
     _sessions[name] = session
     return reply
+
+
+def chores() -> Iterator[None]:
+    """Play with a spare copy of each figure on the page, a frame at a time, while nobody waits.
+
+    A browser compiles code when it first runs, which would slow the reader's first acts.
+    """
+    for name in [*_sessions] * _WARM_UP_ROUNDS:
+        session = _start(name)
+        sliders = session.kind.members(Slider)
+        slides = [{key: each.nearest((each.low + each.high) / 2)} for key, each in sliders.items()]
+        arrows = [(target, Gesture("arrow", dx=1)) for target in session.kind.members(Handler)]
+        for event in events_of([*clicks(session.kind), *slides, *arrows]):
+            session = session.after([event])
+            session.reply(with_table=False)
+            yield
 
 
 def _start(name: str) -> Session:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from typing import Any
 
-from .controls import Control, Field, Refusal
+from .controls import Choice, Control, Field, Refusal
 from .figure import Figure
 from .frame import Frame, encode, render
-from .members import Gesture, Handler, Move, Result, Step, Task
+from .members import Button, Gesture, Handler, Move, Result, Step, Task
 from .words import Text, Translator, sentences
 
 Event = dict[str, Any]
@@ -121,6 +121,13 @@ class Session:
     def _true_of(self, figure: Figure) -> set[str]:
         tasks = figure.members(Task)
         return {name for name, task in tasks.items() if task.function(figure, self.moves)}
+
+
+def clicks(kind: type[Figure]) -> list[Step]:
+    """Each button of a figure, and each option of its choices."""
+    choices = kind.members(Choice)
+    options: list[Step] = [{name: option} for name in choices for option in choices[name].options]
+    return [*kind.members(Button), *options]
 
 
 def events_of(steps: Iterable[Step]) -> Iterator[Event]:

@@ -2,7 +2,7 @@
 
 import re
 from copy import copy
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Self
 
 Catalogs = dict[str, dict[str, str]]
@@ -66,6 +66,7 @@ def tag(term: str, label: Label) -> Text:
     return tagged
 
 
+@lru_cache(maxsize=2048, typed=True)
 def number(value: float, spec: str = ".2f") -> str:
     """Format a number as the book prints it: with a true minus sign, and never as −0.00."""
     if isinstance(value, float):

@@ -8,13 +8,12 @@ from functools import cached_property
 from pathlib import Path
 
 from mdp_core import FloorError, GridWorld
-from mdp_kit import Choice
 from mdp_kit.book import load_figure, open_course
 from mdp_kit.controls import Control
 from mdp_kit.frame import Frame
-from mdp_kit.members import Button, Result, Step, Task
+from mdp_kit.members import Button, Result, Task
 from mdp_kit.scene import Part
-from mdp_kit.session import Event, Session, events_of
+from mdp_kit.session import Event, Session, clicks, events_of
 from mdp_kit.words import Translator
 
 from .course import Course
@@ -65,9 +64,7 @@ class Script:
 
         Each is tried here, where a mistake in the script can be given its line.
         """
-        choices = self.kind.members(Choice)
-        options: list[Step] = [{name: o} for name in choices for o in choices[name].options]
-        acts = [[], *(list(events_of([step])) for step in [*self.buttons, *options])]
+        acts = [[], *(list(events_of([step])) for step in clicks(self.kind))]
         for events in acts:
             self._frame(events)
         return [json.dumps({"figure": self.name, "events": e, "table": bool(e)}) for e in acts]

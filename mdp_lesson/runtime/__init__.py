@@ -27,6 +27,7 @@ def pack_runtime(
 
     `files` appear in the worker under `/app`. The module `entry` is sent the requests `first`,
     whose imports then load at start, and `later`, whose imports follow. All others load on demand.
+    Its `chores`, if it has such a generator, are done once those are in, whenever Python is idle.
     """
     library = Library()
     app, at_start, soon = _rehearsed(library, files, entry, first, later)
@@ -61,10 +62,7 @@ def pack_runtime(
         ],
         "snapshot": add_pack("snapshot", library.snapshot),
         "packs": [add_pack("imports", library.squeezed_pack(at_start)), add_pack("app", app)],
-        "later": {
-            "modules": soon,
-            "carriers": [] if offline else sorted({library.carrier_of[name] for name in soon}),
-        },
+        "later": [] if offline else sorted({library.carrier_of[name] for name in soon}),
         "offline": everything if offline else None,
         "patience": PATIENCE_MS,
     }

@@ -16,7 +16,7 @@ def test_names_are_hashed_and_suit_every_host():
 
 def test_what_only_buttons_import_comes_later():
     manifest, _ = pack()
-    assert "numpy.random" in manifest["later"]["modules"]
+    assert any("py-numpy-random" in address for address in manifest["later"])
     assert sum(each["size"] for each in manifest["packs"]) < 15_000
 
 

@@ -20,7 +20,7 @@ from _frozen_importlib_external import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from types import CodeType
 
     Callback = Callable[[bytes], bytes]
@@ -29,6 +29,7 @@ modules: dict[str, tuple[str, bytes]] = {}  # By name: its path, and its bytecod
 carriers: dict[str, str] = {}  # By name: the script to fetch, for modules that are not here yet.
 imported: list[str] = []
 handle: "Callable[[str], str]"
+chores: "Iterator[None]"
 fetch: "Callback"
 
 
@@ -90,9 +91,10 @@ def install(pack: bytes) -> None:
 
 def start(entry: bytes) -> bytes:
     """Import the entry module. Returns the traceback if that fails."""
-    global handle
+    global handle, chores
     try:
-        handle = __import__(entry.decode(), fromlist=["handle"]).handle
+        module = __import__(entry.decode(), fromlist=["handle"])
+        handle, chores = module.handle, iter(getattr(module, "chores", list)())
     except BaseException as error:
         return _traceback(error)
     finally:
@@ -109,11 +111,13 @@ def answer(request: bytes) -> bytes:
         return b"-" + _traceback(error)
 
 
-def import_ahead(name: bytes) -> None:
-    try:  # noqa: SIM105 (contextlib may not be here)
-        __import__(name.decode())
-    except Exception:
-        pass  # The code that needs the module will meet the same error, and report it.
+def do_chore() -> bytes:
+    """Take one step of the entry module's `chores`. Returns nothing once there are no more."""
+    try:
+        next(chores)
+    except Exception:  # Either the end, or an error that a request will meet again, and report.
+        return b""
+    return b"more"
 
 
 def _text_stream(send: "Callback") -> "io.TextIOWrapper[Output]":

@@ -1,25 +1,28 @@
 // The path of each kind of shape, for painting it and for finding what is under the pointer.
 import type { Shape } from "./frame";
 
-export function outline(shape: Shape): Path2D {
-  const path = new Path2D();
-  if (shape.mark === "rect") path.roundRect(shape.x, shape.y, shape.w, shape.h, shape.r);
-  else if (shape.mark === "line") trace(path, shape);
-  else path.arc(shape.x, shape.y, shape.r ?? shape.size * 0.6, 0, 2 * Math.PI);
-  return path;
+const ARROWHEAD = new Path2D("M0 0L-1 .55L-1 -.55z");
+
+/** Makes the shape the context's current path. A `Path2D` each would keep the collector busy. */
+export function outline(context: CanvasRenderingContext2D, shape: Shape): void {
+  context.beginPath();
+  if (shape.mark === "rect") context.roundRect(shape.x, shape.y, shape.w, shape.h, shape.r);
+  else if (shape.mark === "line") trace(context, shape);
+  else context.arc(shape.x, shape.y, shape.r ?? shape.size * 0.6, 0, 2 * Math.PI);
 }
 
-/** A triangle whose tip is the line's last point. */
-export function arrowhead({ xs, ys, head = 0 }: Shape): Path2D {
+/** Fills a triangle whose tip is the line's last point. */
+export function arrowhead(context: CanvasRenderingContext2D, { xs, ys, head = 0 }: Shape): void {
   const last = xs.length - 1;
-  const heading = Math.atan2(ys[last] - ys[last - 1], xs[last] - xs[last - 1]);
-  const placed = new DOMMatrix().translate(xs[last], ys[last]).rotate((heading * 180) / Math.PI);
-  const path = new Path2D();
-  path.addPath(new Path2D("M0 0L-1 .55L-1 -.55z"), placed.scale(head));
-  return path;
+  context.save();
+  context.translate(xs[last], ys[last]);
+  context.rotate(Math.atan2(ys[last] - ys[last - 1], xs[last] - xs[last - 1]));
+  context.scale(head, head);
+  context.fill(ARROWHEAD);
+  context.restore();
 }
 
-function trace(path: Path2D, { xs, ys, curved, closed, head }: Shape): void {
+function trace(path: CanvasPath, { xs, ys, curved, closed, head }: Shape): void {
   const points = xs.map((x, index): [number, number] => [x, ys[index]]);
   const last = points.length - 1;
   if (head && last > 0) {

@@ -54,10 +54,11 @@ export function paint(context: Context, marks: Mark[], view: View): void {
 export function termAt(context: Context, marks: Mark[], x: number, y: number): string | undefined {
   context.lineWidth = 10;
   context.setLineDash([]);
-  const isHit = (shape: Shape) =>
-    shape.fill || shape.mark === "icon"
-      ? context.isPointInPath(outline(shape), x, y)
-      : context.isPointInStroke(outline(shape), x, y);
+  const isHit = (shape: Shape) => {
+    outline(context, shape);
+    const isSolid = shape.fill || shape.mark === "icon";
+    return isSolid ? context.isPointInPath(x, y) : context.isPointInStroke(x, y);
+  };
   return marks.findLast((mark) => mark.term && shapesOf(mark, Infinity).some(isHit))?.term;
 }
 
@@ -65,11 +66,16 @@ export function inLanguage(label: Label, language: string): string {
   return typeof label === "string" ? label : label[language];
 }
 
+function inLanguages(label: Label, languages: string[]): string {
+  if (typeof label === "string") return label;
+  return [...new Set(languages.map((language) => label[language]))].join(" · ");
+}
+
 function draw(context: Context, shape: Shape): void {
-  const path = outline(shape);
-  if (shape.fill) context.fill(path);
-  if (shape.stroke) context.stroke(path);
-  if (shape.head) context.fill(arrowhead(shape));
+  outline(context, shape);
+  if (shape.fill) context.fill();
+  if (shape.stroke) context.stroke();
+  if (shape.head) arrowhead(context, shape);
 }
 
 function stamp(context: Context, shape: Shape, view: View): void {
@@ -98,10 +104,12 @@ function write(context: Context, shapes: Shape[], fit = 0, strength: number, vie
   const { size, bold, align, halo } = shapes[0];
   const pixels = Math.max(SMALLEST_TEXT, size * view.textScale);
   context.font = `${bold ? 650 : 450} ${pixels}px ${view.font}`;
-  const fits = (lines: string[]) =>
-    lines.every((words) => context.measureText(words).width <= fit * view.scale);
-  const say = (languages: string[]) =>
-    shapes.map(({ text }) => [...new Set(languages.map((l) => inLanguage(text, l)))].join(" · "));
+  const fits = (lines: string[]) => {
+    // Digits are all of one width, so a floor full of numbers takes only a few measurements.
+    const patterns = new Set(lines.map((words) => words.replace(/\d/g, "0")));
+    return [...patterns].every((words) => context.measureText(words).width <= fit * view.scale);
+  };
+  const say = (languages: string[]) => shapes.map(({ text }) => inLanguages(text, languages));
   const first = say(view.languages.slice(0, 1));
   const lines = fit ? [say(view.languages), first].find(fits) : first;
   if (!lines) return;

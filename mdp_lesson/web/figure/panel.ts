@@ -50,6 +50,7 @@ export class Panel {
     this.context = this.canvas.getContext("2d") as CanvasRenderingContext2D;
     panels.add(this);
     new ResizeObserver(([{ contentRect }]) => {
+      if (contentRect.width === this.cssWidth) return; // A new height came with a new picture.
       this.cssWidth = contentRect.width;
       const { top, bottom } = surface.getBoundingClientRect();
       this.isOnScreen = bottom > 0 && top < innerHeight;

@@ -159,10 +159,9 @@ class Connection implements Python {
   private async fetchAhead(): Promise<void> {
     await Promise.allSettled(this.calls.map((call) => call.answer.promise));
     if (this.ended) return;
-    const { modules, carriers } = this.manifest.later;
     // On failure, the import that needs the file tries again and reports it.
-    const parts = await Promise.all(carriers.map(loadCarrier)).catch(() => undefined);
-    if (parts) this.send({ type: "later", modules, cargo: Object.assign({}, ...parts) });
+    const parts = await Promise.all(this.manifest.later.map(loadCarrier)).catch(() => undefined);
+    if (parts) this.send({ type: "later", cargo: Object.assign({}, ...parts) });
   }
 
   /** Never goes backwards, even when a worker starts over. */

@@ -22,8 +22,8 @@ export interface Manifest {
   snapshot: Pack;
   /** The other Python modules that the first frames need. */
   packs: Pack[];
-  /** The modules that buttons will need, and the scripts that carry them. */
-  later: { modules: string[]; carriers: string[] };
+  /** The scripts that carry the modules that buttons will need. */
+  later: string[];
   /** In an offline site, the one script that carries every other module. */
   offline: string | null;
   /** Milliseconds without a byte after which a download has stalled. */
@@ -63,8 +63,7 @@ export interface Orders {
   mostMemory?: number;
 }
 
-export type ToWorker =
-  { type: "call"; request: string } | { type: "later"; modules: string[]; cargo: Cargo };
+export type ToWorker = { type: "call"; request: string } | { type: "later"; cargo: Cargo };
 
 export type FromWorker =
   | { type: "progress"; loaded: number }

@@ -7,7 +7,7 @@ import { Output } from "./output";
 import { type FromWorker, LoadError, type Orders, type ToWorker, unloadCargo } from "./protocol";
 import { assemble } from "./startup";
 
-/** Modules that are not needed yet are imported after this long without a request. */
+/** Chores are done after this long without a request. */
 const IDLE_MS = 200;
 
 const decoder = new TextDecoder();
@@ -17,7 +17,7 @@ const { manifest, base, entry, mostMemory }: Orders = JSON.parse(self.name);
 const downloads = new Downloads(base, unloadCargo(), post);
 
 let call: Call;
-let later: string[] = [];
+let hasChores = false;
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
 /** The download that an `import` in the current request could not get. */
 let failedImport: unknown;
@@ -42,9 +42,9 @@ function handle(message: ToWorker): void {
     answer(message.request);
   } else {
     Object.assign(downloads.cargo, message.cargo);
-    later = message.modules;
+    hasChores = true;
   }
-  if (later.length) idleTimer = setTimeout(() => inTurn(importAhead), IDLE_MS);
+  if (hasChores) idleTimer = setTimeout(() => inTurn(doChore), IDLE_MS);
 }
 
 async function start(): Promise<void> {
@@ -69,12 +69,10 @@ function answer(request: string): void {
   else post({ type: "exception", traceback: reply.slice(1) });
 }
 
-/** One module at a time, so that a request never waits for them all. */
-function importAhead(): void {
-  const module = later.shift();
-  if (module === undefined) return;
-  call("_loader", "import_ahead", module);
-  idleTimer = setTimeout(() => inTurn(importAhead));
+/** One at a time, so that a request never waits for them all. */
+function doChore(): void {
+  hasChores = call("_loader", "do_chore").length > 0;
+  if (hasChores) idleTimer = setTimeout(() => inTurn(doChore));
 }
 
 function fetchForImport(carrier: Uint8Array): Uint8Array | undefined {
