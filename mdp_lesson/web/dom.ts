@@ -31,6 +31,19 @@ export function whenParsed(act: () => void): void {
   else act();
 }
 
+export function nextFrame(): Promise<unknown> {
+  return new Promise(requestAnimationFrame);
+}
+
+/** Resolves with whether the script could be fetched, once it has run. */
+export function runScript(address: string): Promise<boolean> {
+  const script = Object.assign(document.createElement("script"), { src: address });
+  return new Promise<boolean>((resolve) => {
+    script.onload = script.onerror = (event) => resolve((event as Event).type === "load");
+    document.head.append(script);
+  }).finally(() => script.remove());
+}
+
 export function download(name: string, content: Blob): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(content);

@@ -1,5 +1,6 @@
 // The one Python worker behind all the figures of a page.
 import { all } from "../dom";
+import { enqueue } from "../page/queue";
 import { type Python, startPython } from "../python/client";
 import { settings } from "../settings";
 
@@ -27,7 +28,10 @@ class Engine extends EventTarget {
     });
     this.python = python;
     python.ready.then(
-      () => this.enter("ready"),
+      () => {
+        this.enter("ready");
+        enqueue(python.allowChores);
+      },
       (error) => this.giveUp(python, error),
     );
     this.dispatchEvent(new Event("start"));

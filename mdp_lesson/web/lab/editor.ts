@@ -13,8 +13,10 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
-import { all, one } from "../dom";
+import { all, nextFrame, one } from "../dom";
 import { looks } from "./looks";
+
+let latest: Promise<unknown> = Promise.resolve();
 
 const fromOutside = Annotation.define<true>();
 const blame = StateEffect.define<number | null>();
@@ -47,8 +49,9 @@ export class CodeEditor extends HTMLElement {
 
   constructor() {
     super();
-    // A task each: making all of a page's editors at once would block it.
-    setTimeout(() => this.view);
+    // A frame each: making and measuring all of a page's editors at once would block it.
+    latest = latest.then(nextFrame).then(() => new Promise((resolve) => setTimeout(resolve)));
+    latest.then(() => this.view);
   }
 
   private get view(): EditorView {
@@ -119,5 +122,4 @@ export class CodeEditor extends HTMLElement {
   }
 }
 
-// Where the page's script has stood down, nothing would save or run what was typed.
-if (document.documentElement.matches(".scripted")) customElements.define("code-editor", CodeEditor);
+customElements.define("code-editor", CodeEditor);

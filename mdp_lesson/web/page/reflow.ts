@@ -1,38 +1,39 @@
 // Lays out the book at once for the reader, but a little at a time for the browser.
-import { all, one, whenParsed } from "../dom";
+import { all, nextFrame, one, whenParsed } from "../dom";
+import { enqueue } from "./queue";
 
-const BLOCKS_PER_FRAME = 6;
+const LAYOUT_PER_FRAME_MS = 5;
 const LONGEST_REST_MS = 4000;
 /** Time for the other figures' first frames, once Python is up. */
 const GRACE_MS = 400;
 const LATE_FONTS = /(KaTeX_(AMS|Caligraphic|Size[123])|Source Serif).* (400|normal)$/;
-let nextBatch = 0;
+/** The blocks still to be laid out, in order. */
+let sleepers: HTMLElement[] = [];
 
 /** Leave distant text unlaid while Python starts, since the two compete for the processor. */
 export function restUntil(started: Promise<unknown>): void {
   // A place to go to, or to come back to, can be found only in a book that is all laid out.
   const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   if (location.hash || visit?.type !== "navigate") return;
-  const { classList } = document.documentElement;
-  classList.add("starting");
-  const getUp = async () => {
-    // Each font that arrives has the browser go over all laid-out text, so these come first.
-    const late = [...document.fonts].filter(({ family, weight }) =>
-      LATE_FONTS.test(`${family} ${weight}`),
-    );
-    await Promise.allSettled(late.map((face) => face.load()));
-    if (!classList.contains("starting")) return;
-    const blocks = all("#book > *").filter((b) => getComputedStyle(b).contentVisibility === "auto");
-    for (const block of blocks) block.classList.add("resting");
-    classList.remove("starting");
-    wake(all(".resting"));
-  };
-  const getUpIn = (delay: number) => whenParsed(() => setTimeout(getUp, delay));
-  getUpIn(LONGEST_REST_MS);
-  started.then(
-    () => getUpIn(GRACE_MS),
-    () => getUpIn(0),
+  document.documentElement.classList.add("starting");
+  const time = new Promise((resolve) => {
+    const getUpIn = (delay: number) => () => whenParsed(() => setTimeout(resolve, delay));
+    getUpIn(LONGEST_REST_MS)();
+    started.then(getUpIn(GRACE_MS), getUpIn(0));
+  });
+  enqueue(() => time.then(getUp));
+}
+
+async function getUp(): Promise<void> {
+  // Each font that arrives has the browser go over all laid-out text, so these come first.
+  const late = [...document.fonts].filter(({ family, weight }) =>
+    LATE_FONTS.test(`${family} ${weight}`),
   );
+  await Promise.allSettled(late.map((face) => face.load()));
+  const blocks = all("#book > *").filter((b) => getComputedStyle(b).contentVisibility === "auto");
+  for (const block of blocks) block.classList.add("resting");
+  document.documentElement.classList.remove("starting");
+  await wake(all(".resting"));
 }
 
 /** Make `change`, laying out only what is in view. The rest follows, nearest first. */
@@ -52,17 +53,22 @@ export function reflow(change: () => void): void {
   wake([...resting]);
 }
 
-function wake(blocks: HTMLElement[]): void {
-  cancelAnimationFrame(nextBatch);
-  nextBatch = requestAnimationFrame(() => {
+/** A later call takes over from this one. */
+async function wake(blocks: HTMLElement[]): Promise<void> {
+  sleepers = blocks;
+  while (blocks.length) {
+    await nextFrame();
+    if (sleepers !== blocks) return;
+    const deadline = performance.now() + LAYOUT_PER_FRAME_MS;
     keepingPlace(() => {
-      for (const block of blocks.splice(0, BLOCKS_PER_FRAME)) {
-        block.style.removeProperty("height");
-        block.classList.remove("resting");
-      }
+      do {
+        const block = blocks.shift();
+        block?.style.removeProperty("height");
+        block?.classList.remove("resting");
+        block?.getBoundingClientRect(); // Lays it out now, where the clock sees it.
+      } while (blocks.length && performance.now() < deadline);
     });
-    if (blocks.length) wake(blocks);
-  });
+  }
 }
 
 /** Hold the block at the top of the window still, to the same fraction of its height. */

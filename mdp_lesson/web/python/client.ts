@@ -1,5 +1,6 @@
 // The page's handle on Python, which runs in a worker.
 
+import { runScript } from "../dom";
 import {
   type Cargo,
   type FromWorker,
@@ -31,6 +32,8 @@ export interface Python {
    * or a module it needs failed, or with an `Error` that holds Python's traceback.
    */
   call(request: string): Promise<string>;
+  /** Lets the entry module do its `chores` whenever it has nothing to answer. */
+  allowChores(): void;
   /** Ends the worker, whatever it is doing. Unanswered calls reject with an `AbortError`. */
   stop(): void;
 }
@@ -49,6 +52,7 @@ class Connection implements Python {
   private readonly calls: { request: string; answer: Deferred<string> }[] = [];
   private worker?: Worker;
   private watchdog?: ReturnType<typeof setTimeout>;
+  private readonly fetchedAhead = deferred<void>();
   private loaded = 0;
   private ended?: Error;
 
@@ -66,6 +70,10 @@ class Connection implements Python {
     this.calls.push({ request, answer });
     this.send({ type: "call", request });
     return answer.promise;
+  };
+
+  allowChores = (): void => {
+    this.fetchedAhead.promise.then(() => this.send({ type: "chores" }));
   };
 
   stop = (): void => this.end(new DOMException("Python was stopped", "AbortError"));
@@ -161,7 +169,9 @@ class Connection implements Python {
     if (this.ended) return;
     // On failure, the import that needs the file tries again and reports it.
     const parts = await Promise.all(this.manifest.later.map(loadCarrier)).catch(() => undefined);
-    if (parts) this.send({ type: "later", cargo: Object.assign({}, ...parts) });
+    if (!parts) return;
+    this.send({ type: "cargo", cargo: Object.assign({}, ...parts) });
+    this.fetchedAhead.resolve();
   }
 
   /** Never goes backwards, even when a worker starts over. */
@@ -196,18 +206,11 @@ class Connection implements Python {
   }
 }
 
-function loadCarrier(address: string): Promise<Cargo> {
-  const script = document.createElement("script");
-  return new Promise<Cargo>((resolve, reject) => {
-    script.onload = () => {
-      const cargo = unloadCargo();
-      if (Object.keys(cargo).length) resolve(cargo);
-      else reject(new LoadError("damaged", address));
-    };
-    script.onerror = () => reject(new LoadError("missing", address));
-    script.src = address;
-    document.head.append(script);
-  }).finally(() => script.remove());
+async function loadCarrier(address: string): Promise<Cargo> {
+  if (!(await runScript(address))) throw new LoadError("missing", address);
+  const cargo = unloadCargo();
+  if (!Object.keys(cargo).length) throw new LoadError("damaged", address);
+  return cargo;
 }
 
 async function fetchWhole({ address, size }: SiteFile): Promise<Blob> {

@@ -63,7 +63,8 @@ export interface Orders {
   mostMemory?: number;
 }
 
-export type ToWorker = { type: "call"; request: string } | { type: "later"; cargo: Cargo };
+export type ToWorker =
+  { type: "call"; request: string } | { type: "cargo"; cargo: Cargo } | { type: "chores" };
 
 export type FromWorker =
   | { type: "progress"; loaded: number }

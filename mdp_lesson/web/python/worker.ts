@@ -38,12 +38,9 @@ function inTurn(step: () => void | Promise<void>): void {
 
 function handle(message: ToWorker): void {
   clearTimeout(idleTimer);
-  if (message.type === "call") {
-    answer(message.request);
-  } else {
-    Object.assign(downloads.cargo, message.cargo);
-    hasChores = true;
-  }
+  if (message.type === "call") answer(message.request);
+  else if (message.type === "cargo") Object.assign(downloads.cargo, message.cargo);
+  else hasChores = true;
   if (hasChores) idleTimer = setTimeout(() => inTurn(doChore), IDLE_MS);
 }
 
