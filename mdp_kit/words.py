@@ -66,12 +66,18 @@ def tag(term: str, label: Label) -> Text:
     return tagged
 
 
-@lru_cache(maxsize=2048, typed=True)
 def number(value: float, spec: str = ".2f") -> str:
     """Format a number as the book prints it: with a true minus sign, and never as −0.00."""
-    if isinstance(value, float):
-        # A solver's last bits must not print one 9.025 as 9.02 and the next as 9.03.
-        value = float(f"{value:.13g}")
+    return _float(value, spec) if isinstance(value, float) else _signed(value, spec)
+
+
+@lru_cache(maxsize=2048)
+def _float(value: float, spec: str) -> str:
+    # A solver's last bits must not print one 9.025 as 9.02 and the next as 9.03.
+    return _signed(float(f"{value:.13g}") or 0.0, spec)  # The cache takes −0.0 for 0.0.
+
+
+def _signed(value: float, spec: str) -> str:
     shown = format(value, spec)
     if shown.startswith("-") and not shown.strip("-0.%"):
         shown = format(abs(value), spec)

@@ -65,6 +65,10 @@ def test_a_tap_on_a_term_works_on_a_phone(visit):
     chip.tap()
     expect(page.locator("#peek")).to_be_in_viewport(ratio=0.95)
 
+    page.locator("h1").evaluate("title => { title.style.height = '2000px'; }")
+    page.evaluate("new Promise(requestAnimationFrame)")
+    expect(page.locator("#peek")).to_be_in_viewport(ratio=0.95)
+
 
 def test_the_contents_follow_the_scroll(reader):
     for section in ["sec-design", "sec-discount"]:

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from mdp_kit import Math, Text, number, sentences, tag
@@ -12,6 +13,10 @@ say = Translator({"en": {}, "zh": {"It is {v:.1f}.": "它是 {v:.1f}。", "Yes."
 )
 def test_numbers_have_a_true_minus_and_no_negative_zero(value, spec, shown):
     assert number(value, spec) == shown
+
+
+def test_an_array_of_no_dimensions_is_a_number_too():
+    assert number(np.where(True, -1.5, 0)) == "−1.50"
 
 
 def test_values_that_differ_only_in_their_last_bits_print_alike():

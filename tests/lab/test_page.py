@@ -225,7 +225,8 @@ def test_the_code_is_in_place_before_the_editor_arrives(visit, url):
     reader = visit(url.replace("lab.html", "licences.html"), wait=False)
     page, held = reader.page, []
     page.route("**/editor.*.js", lambda route: held.append(route))
-    page.goto(url, wait_until="commit")
+    with page.expect_request("**/editor.*.js"):
+        page.goto(url, wait_until="commit")
     cell = Cell(reader, "floor", "scratch")
     expect(cell.desk.locator("code-editor > pre")).to_be_visible()
     heights = "editors => editors.map(editor => editor.offsetHeight)"

@@ -32,6 +32,10 @@ export class Peek {
     this.following = new AbortController();
     figure.element.addEventListener("frame", mirror, { signal: this.following.signal });
     this.place(source);
+    // Text above may still be taking its true height.
+    const follower = new ResizeObserver(() => this.place(source));
+    follower.observe(one("#book"));
+    this.following.signal.addEventListener("abort", () => follower.disconnect());
     this.watcher.observe(source);
   }
 
