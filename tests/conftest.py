@@ -33,11 +33,10 @@ def site_url(site):
 
 @pytest.fixture(scope="session")
 def browser():
-    """The system's Chromium if there is one, and otherwise Playwright's own."""
+    """The system's Chromium, or else Playwright's. Its headless shell opens pages far sooner."""
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=[ONLY_LOOPBACK]
-        )
+        chromium = playwright.chromium.launch(executable_path=program, args=[ONLY_LOOPBACK])
         yield chromium
         chromium.close()
 

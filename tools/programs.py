@@ -10,7 +10,13 @@ from pathlib import Path
 
 from .environment import ROOT, run
 
-FOR_TESTS = ("chromium", "nginx-light", "fonts-noto-cjk", "poppler-utils")
+FOR_TESTS = (
+    "chromium",
+    "chromium-headless-shell",
+    "nginx-light",
+    "fonts-noto-cjk",
+    "poppler-utils",
+)
 FOR_ENGINES = ("firefox-esr", "webkit2gtk-driver", "xvfb", "xauth")
 
 
