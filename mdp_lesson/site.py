@@ -26,7 +26,7 @@ from .styles import Stylesheet
 from .toolchain import bundle
 
 _WEB = Path(__file__).parent / "web"
-_TEXT_FONT = re.compile(r"source-.*-normal\.|KaTeX_(Main-Regular|Math-Italic)\.")
+_TEXT_FONT = re.compile(r"(source-.*-normal|KaTeX_Main-Regular|KaTeX_Math-Italic)\.\w+\.woff2")
 """The fonts that any screen uses. One that came late would have all text laid out anew."""
 _COURSE_STYLES = "\0course.css"
 """Stands in for an address that is known only when every page is written."""

@@ -5,11 +5,13 @@ import re
 import threading
 
 import pytest
+from playwright.sync_api import expect
 
 from mdp_lesson.output import write_site
 from mdp_lesson.site import make_site
-from tests.reader import SAVE_DATA
-from tests.servers import serving
+from tests.catalogue import PAGES
+from tests.reader import LOAD_MS, SAVE_DATA
+from tests.servers import compress, serving
 
 
 @pytest.fixture
@@ -77,6 +79,17 @@ def test_a_failed_load_names_the_file_and_retry_keeps_what_the_reader_did(visit,
         assert returns.results()["value_start"] == pytest.approx(0.95011888)
 
 
+def test_the_labs_editors_arrive_although_python_does_not(visit, site, wasm):
+    def lose_the_runtime(reply):
+        if reply.path == wasm:
+            reply.status = 503
+
+    with serving(site, tamper=lose_the_runtime) as url:
+        page = visit(url + "lab.html", wait=False, noisy=True).page
+        expect(page.locator("[data-world] .cm-content")).to_be_editable(timeout=LOAD_MS)
+        assert page.locator("#fig-floor").get_attribute("data-status") == "failed"
+
+
 def test_an_exception_stops_only_its_own_figure(visit, course, tmp_path):
     script = course / "figures" / "shaping.py"
     trap = "    def draw(self) -> Scene:\n"
@@ -109,6 +122,15 @@ def test_with_save_data_python_waits_for_the_first_touch(visit, site, wasm):
         assert reader.figure("returns").press("run_one").results()["episode_return"] is not None
 
 
+@pytest.mark.parametrize("page", PAGES)
+def test_text_fonts_and_figures_weigh_at_most_350_kb(visit, site, page):
+    log = []
+    with serving(site, tamper=compress, log=log) as url:
+        reader = visit(f"{url}{page}.html?lang=en", wait=False, init=SAVE_DATA)
+        reader.page.wait_for_load_state("networkidle")
+    assert sum(len(reply.body) for reply in log) <= 350_000
+
+
 def test_bad_settings_fall_back_with_a_notice_and_the_address_follows_the_controls(visit):
     reader = visit("index.html?returns.slip=<b>wet</b>&returns.policy=shortest&belief.horizon=99")
     returns = reader.figure("returns")
@@ -125,5 +147,6 @@ def test_bad_settings_fall_back_with_a_notice_and_the_address_follows_the_contro
 
 def test_with_save_data_the_scratch_cell_waits_for_its_world(visit):
     page = visit("lab.html?floor.map=S.G", wait=False, init=SAVE_DATA).page
+    page.locator("[data-world] .cm-content").wait_for()
     page.locator("[data-world] [data-do=run]").click()
     page.locator("#fig-floor[data-status=live]").wait_for()

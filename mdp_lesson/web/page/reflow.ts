@@ -2,7 +2,7 @@
 import { all, nextFrame, one, whenParsed } from "../dom";
 import { enqueue } from "./queue";
 
-const LAYOUT_PER_FRAME_MS = 5;
+const LAYOUT_PER_FRAME_MS = 10;
 const LONGEST_REST_MS = 4000;
 /** Time for the other figures' first frames, once Python is up. */
 const GRACE_MS = 400;
