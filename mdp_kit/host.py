@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .book import PACKAGE, load_figure, open_course
-from .controls import Slider
-from .members import Gesture, Handler
-from .session import Session, clicks, events_of
+from .session import Session
+from .warm_up import warm_up
 from .words import Translator
 
 _WARM_UP_ROUNDS = 2
@@ -28,20 +27,10 @@ def handle(request: str) -> str:
     return reply
 
 
-def chores() -> Iterator[None]:
-    """Play with a spare copy of each figure on the page, a frame at a time, while nobody waits.
-
-    A browser compiles code when it first runs, which would slow the reader's first acts.
-    """
+def chores() -> Iterator[str]:
+    """While nobody waits, play with a spare copy of each figure on the page, a frame at a time."""
     for name in [*_sessions] * _WARM_UP_ROUNDS:
-        session = _start(name)
-        sliders = session.kind.members(Slider)
-        slides = [{key: each.nearest((each.low + each.high) / 2)} for key, each in sliders.items()]
-        arrows = [(target, Gesture("arrow", dx=1)) for target in session.kind.members(Handler)]
-        for event in events_of([*clicks(session.kind), *slides, *arrows]):
-            session = session.after([event])
-            session.reply(with_table=False)
-            yield
+        yield from warm_up(_start(name))
 
 
 def _start(name: str) -> Session:

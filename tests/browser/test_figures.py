@@ -41,6 +41,20 @@ def test_controls_give_the_expected_results(open_figure, name):
         assert {key: results[key] for key in case["outputs"]} == close_to(case["outputs"])
 
 
+def test_readouts_follow_a_slider_even_after_a_translator_has_rewritten_them(open_figure):
+    figure = open_figure("backup")
+    equation = figure.element.locator(".live-equation")
+    figure.set(gamma=0.9)
+    expected = equation.inner_text()
+    assert "0.90 ×" in expected
+
+    equation.locator("[data-term=gamma]").first.evaluate("term => term.append('!')")
+    figure.set(gamma=0.8)
+    assert "0.80 ×" in equation.inner_text()
+    figure.set(gamma=0.9)
+    assert equation.inner_text() == expected
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_links_give_the_expected_results(visit, page):
     """Each visit carries one case for every figure of the page."""

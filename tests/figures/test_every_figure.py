@@ -8,6 +8,7 @@ import pytest
 from mdp_kit import Gesture, Slider
 from mdp_kit.members import Handler
 from mdp_kit.session import events_of
+from mdp_kit.warm_up import warm_up
 from tests.catalogue import (
     EXPECTED,
     FIGURES,
@@ -41,6 +42,16 @@ def test_near_misses_do_not_tick(name):
     assert {task for task, _ in near_misses(name)} == set(script(name).tasks)
     for task, steps in near_misses(name):
         assert task not in play(name, steps).solved, steps
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_warming_up_draws_other_states_and_leaves_no_trace(name):
+    def replies():
+        return [play(name, solution(name, task)).reply(True) for task in script(name).tasks]
+
+    before = replies()
+    assert len(set(warm_up(play(name, [])))) > 1
+    assert replies() == before
 
 
 def random_gesture(name, rng):

@@ -18,6 +18,9 @@ def handle(request):
     *statements, last = request.split("\\n")
     exec("\\n".join(statements), scope)
     return str(eval(last, scope))
+
+def chores():
+    yield from scope["chores"]()
 ''',
     "second.py": b"def handle(request):\n    return request.upper()\n",
     "data/楼层.txt": "仓库".encode(),

@@ -15,7 +15,7 @@ function begin(entry: string, changes: object) {
   );
   const ask = (request: string) =>
     python.call(request).catch(({ name, kind, file, message }) => ({ name, kind, file, message }));
-  return { ask, stop: python.stop, output, progress };
+  return { ask, stop: python.stop, allowChores: python.allowChores, output, progress };
 }
 
 Object.assign(window, { begin });

@@ -29,7 +29,7 @@ modules: dict[str, tuple[str, bytes]] = {}  # By name: its path, and its bytecod
 carriers: dict[str, str] = {}  # By name: the script to fetch, for modules that are not here yet.
 imported: list[str] = []
 handle: "Callable[[str], str]"
-chores: "Iterator[None]"
+chores: "Iterator[object]"
 fetch: "Callback"
 
 

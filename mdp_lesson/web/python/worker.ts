@@ -9,6 +9,8 @@ import { assemble } from "./startup";
 
 /** Chores are done after this long without a request. */
 const IDLE_MS = 200;
+/** A chore that takes longer is the last, since a request may have had to wait for it. */
+const LONGEST_CHORE_MS = 500;
 
 const decoder = new TextDecoder();
 const post = (message: FromWorker) => postMessage(message);
@@ -68,7 +70,8 @@ function answer(request: string): void {
 
 /** One at a time, so that a request never waits for them all. */
 function doChore(): void {
-  hasChores = call("_loader", "do_chore").length > 0;
+  const deadline = performance.now() + LONGEST_CHORE_MS;
+  hasChores = call("_loader", "do_chore").length > 0 && performance.now() < deadline;
   if (hasChores) idleTimer = setTimeout(() => inTurn(doChore));
 }
 
