@@ -23,6 +23,8 @@ from tests.servers import Reply, compress, serving
 
 FRAME_MS = 16
 TURNS = 40
+READING_MS = 3000
+"""Between a page settling and the first touch of a figure. Python warms up meanwhile."""
 PAGES = [f"{name}.html" for name in Course.open(SHIPPED).pages]
 USABLE = """figure => [...new Set(
   [...figure.querySelectorAll("form [name]:not([type=hidden]), [data-target]:not([hidden])")]
@@ -84,6 +86,7 @@ def input_(browser: Browser, site: Path) -> None:
     with serving(site) as url:
         for address in PAGES:
             with opened(browser, url + address) as page:
+                page.wait_for_timeout(READING_MS)
                 for figure in page.locator("figure").all():
                     since, times = page.evaluate("performance.now()"), {}
                     figure.scroll_into_view_if_needed()

@@ -25,7 +25,7 @@ from tests.servers import Link, Reply, compress, serving
 
 PARTS = ["cold", "slow", "bytes"]
 CACHEABLE = {"Cache-Control": "max-age=600"}  # What GitHub Pages sends.
-READING_MS = 3000  # Chromium stores compiled wasm only once it has been idle for a while.
+READING_MS = 3000  # Chromium stores the baseline's compiled wasm only after an idle while.
 STOCK_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
 BASELINE = """<!doctype html>
 <figure data-status="preview"></figure>

@@ -15,6 +15,8 @@ from tests.servers import serving
 
 ROOT = Path(__file__).parents[1]
 ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+# A test's visit is too short to repay the optimising compiler, which takes a fifth of the time.
+QUICK_WASM = "--js-flags=--liftoff-only"
 
 
 @pytest.fixture(scope="session")
@@ -36,7 +38,9 @@ def browser():
     """The system's Chromium, or else Playwright's. Its headless shell opens pages far sooner."""
     program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program, args=[ONLY_LOOPBACK])
+        chromium = playwright.chromium.launch(
+            executable_path=program, args=[ONLY_LOOPBACK, QUICK_WASM]
+        )
         yield chromium
         chromium.close()
 
