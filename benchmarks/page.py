@@ -23,6 +23,7 @@ from tests.servers import Reply, compress, serving
 
 FRAME_MS = 16
 TURNS = 40
+VISITS = 5
 READING_MS = 3000
 """Between a page settling and the first touch of a figure. Python warms up meanwhile."""
 PAGES = [f"{name}.html" for name in Course.open(SHIPPED).pages]
@@ -38,6 +39,7 @@ def opened(browser: Browser, url: str, without_python: bool = False) -> Iterator
         if without_python:
             context.add_init_script(SAVE_DATA)
         page = context.new_page()
+        page.wait_for_timeout(1000)  # Let the browser finish opening its window.
         page.goto(url, wait_until="networkidle")
         if not without_python:
             # Not through a locator: Playwright's own script would be the longest task.
@@ -51,17 +53,29 @@ def exercise(figure: Locator, name: str, turns: int, paced: bool = True) -> list
     return times
 
 
-def longest_task(page: Page, since: float) -> str:
-    tasks = [took for start, took in page.evaluate("benchmark.seen.longTasks") if start >= since]
-    return f"{max(tasks):.0f} ms" if tasks else "none over 50 ms"
+def longest_task(page: Page, since: float) -> float:
+    """In milliseconds, or 0 if none took over 50."""
+    tasks = page.evaluate("benchmark.seen.longTasks")
+    return max((took for start, took in tasks if start >= since), default=0.0)
+
+
+def watch_load(browser: Browser, url: str) -> tuple[float, float, int]:
+    """The layout shift and the longest task after the first paint, and an idle second's frames."""
+    with opened(browser, url) as page:
+        painted = page.evaluate("performance.getEntriesByType('paint').at(-1).startTime")
+        page.wait_for_timeout(1000)
+        before = page.evaluate("benchmark.seen.frames")
+        page.wait_for_timeout(1000)
+        seen = page.evaluate("benchmark.seen")
+        shift = sum(value for start, value in seen["shifts"] if start >= painted)
+        return shift, longest_task(page, painted), seen["frames"] - before
 
 
 def weight(browser: Browser, site: Path) -> None:
-    print(
-        "| Page | kB before Python | Layout shift | Longest task after first paint | Idle second |"
-    )
+    print("| Page | kB before Python | Layout shift | Visits with a long task | Idle second |")
     print("|---|---|---|---|---|")
-    for address in [f"{page}?lang={lang}" for page in PAGES for lang in ("en", "zh")]:
+    addresses = [f"{page}?lang={lang}" for page in PAGES for lang in ("en", "zh")]
+    for address in [*addresses, "index.html#fig-belief"]:
         log: list[Reply] = []
         with serving(site, tamper=compress, log=log) as url:
             with opened(browser, url + address, without_python=True) as page:
@@ -69,19 +83,15 @@ def weight(browser: Browser, site: Path) -> None:
                     figure.scroll_into_view_if_needed()
                 page.wait_for_load_state("networkidle")
             kilobytes = sum(len(reply.body) for reply in log) / 1000
-            with opened(browser, url + address) as page:
-                painted = page.evaluate("performance.getEntriesByType('paint').at(-1).startTime")
-                shifts = page.evaluate("benchmark.seen.shifts")
-                shift = sum(value for start, value in shifts if start >= painted)
-                longest = longest_task(page, painted)
-                before = page.evaluate("benchmark.seen.frames")
-                page.wait_for_timeout(1000)
-                idle = page.evaluate("benchmark.seen.frames") - before
-        print(f"| {address} | {kilobytes:.0f} | {shift:.4f} | {longest} | {idle} frames |")
+            visits = np.array([watch_load(browser, url + address) for _ in range(VISITS)])
+        shift, longest, idle = visits.max(axis=0)
+        blocked = f"{np.count_nonzero(visits[:, 1])} of {VISITS}"
+        blocked += f", at worst {longest:.0f} ms" if longest else ""
+        print(f"| {address} | {kilobytes:.0f} | {shift:.4f} | {blocked} | {idle:.0f} frames |")
 
 
 def input_(browser: Browser, site: Path) -> None:
-    print(f"| Figure | Median ms | Slowest p95, ms | ÷ {FRAME_MS} ms | Longest task |")
+    print(f"| Figure | Median ms | Slowest p95, ms | ÷ {FRAME_MS} ms | Long task |")
     print("|---|---|---|---|---|")
     with serving(site) as url:
         for address in PAGES:
@@ -100,7 +110,7 @@ def input_(browser: Browser, site: Path) -> None:
                         f"{np.median([*times.values()]):.1f}",
                         ", ".join(f"`{name}` {p95[name]:.1f}" for name in slowest),
                         f"{p95[slowest[0]] / FRAME_MS:.2f}",
-                        longest_task(page, since),
+                        f"{took:.0f} ms" if (took := longest_task(page, since)) else "none",
                     ]
                     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
