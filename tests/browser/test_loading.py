@@ -90,6 +90,17 @@ def test_the_labs_editors_arrive_although_python_does_not(visit, site, wasm):
         assert page.locator("#fig-floor").get_attribute("data-status") == "failed"
 
 
+def test_a_reader_who_reaches_a_cell_gets_its_editor_out_of_turn(visit, site):
+    """A font that never comes holds up everything that is queued behind the text's layout."""
+    over = threading.Event()
+    with serving(site, tamper=lambda reply: "KaTeX_AMS" in reply.path and over.wait(60)) as url:
+        page = visit(url + "lab.html", wait=False).page
+        page.locator("[data-world] code-editor").evaluate("editor => editor.scrollIntoView()")
+        expect(page.locator("[data-world] .cm-content")).to_be_editable(timeout=LOAD_MS / 2)
+        assert page.locator("html.starting").count() == 1
+        over.set()
+
+
 def test_an_exception_stops_only_its_own_figure(visit, course, tmp_path):
     script = course / "figures" / "shaping.py"
     trap = "    def draw(self) -> Scene:\n"

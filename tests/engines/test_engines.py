@@ -97,6 +97,7 @@ def test_clicks_and_keys_reach_a_canvas_and_seeded_episodes_agree(tab, site_url)
 
 def test_an_exercise_runs_and_is_judged(tab, address):
     tab.open(f"{address}lab.html?lang=en")
+    tab.wait_for(f"{EXERCISE} .desk code-editor:defined")
     for outcome in "failed", "passed":
         tab.click(f"{EXERCISE} [data-do=run]")
         tab.wait_for(f"{EXERCISE} [data-run=idle][data-outcome]")
