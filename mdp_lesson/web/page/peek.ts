@@ -13,6 +13,7 @@ export class Peek {
     if (entries.some((entry) => !entry.isIntersecting)) this.onLeftBehind();
   });
   private following?: AbortController;
+  private bookSize?: ResizeObserver;
 
   constructor(private readonly card: HTMLElement) {
     this.panel = new Panel(one(".surface", card));
@@ -33,15 +34,15 @@ export class Peek {
     figure.element.addEventListener("frame", mirror, { signal: this.following.signal });
     this.place(source);
     // Text above may still be taking its true height.
-    const follower = new ResizeObserver(() => this.place(source));
-    follower.observe(one("#book"));
-    this.following.signal.addEventListener("abort", () => follower.disconnect());
+    this.bookSize = new ResizeObserver(() => this.place(source));
+    this.bookSize.observe(one("#book"));
     this.watcher.observe(source);
   }
 
   hide(): void {
     this.card.hidden = true;
     this.following?.abort();
+    this.bookSize?.disconnect();
     this.watcher.disconnect();
   }
 
