@@ -63,7 +63,7 @@ def watch_load(browser: Browser, url: str) -> tuple[float, float, int]:
     """The layout shift and the longest task after the first paint, and an idle second's frames."""
     with opened(browser, url) as page:
         painted = page.evaluate("performance.getEntriesByType('paint').at(-1).startTime")
-        page.wait_for_timeout(1000)
+        page.wait_for_timeout(1000)  # The lab's editors are still being made.
         before = page.evaluate("benchmark.seen.frames")
         page.wait_for_timeout(1000)
         seen = page.evaluate("benchmark.seen")
